@@ -1,0 +1,1 @@
+"""Tables, the work queue and named queries, on SQLite and Postgres."""

@@ -1,0 +1,1 @@
+"""Alembic revisions. `revsum db upgrade` applies them."""

@@ -1,0 +1,178 @@
+"""Store changes to reviews and queue their products, in one transaction."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sa
+
+from db.connection import Database
+from db.feed import Kind, announce
+from db.recipes import apply_choice
+from db.removal import published, remove_reviews
+from db.statements import Row, chunks, insert, select_reviews, upsert
+from db.tables import REVIEW_KEY, products, reviews, tombstones, work
+from db.values import RecipeChoice, ReviewChange, StoreCounts
+from db.withholding import unlink_reviews
+from db.work import WorkRow, lock, make_due
+
+_CONTENT = ("rating", "title", "text", "created_at")
+_COLUMNS = (*REVIEW_KEY, *_CONTENT, "updated_at")
+
+
+@dataclass(slots=True)
+class _Plan:
+    """The writes that a batch needs, given what is stored."""
+
+    counts: StoreCounts = field(default_factory=StoreCounts)
+    added: list[Row] = field(default_factory=list)
+    replaced: list[Row] = field(default_factory=list)
+    buried: list[Row] = field(default_factory=list)
+    edited: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    removed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    categories: dict[str, str | None] = field(default_factory=dict)
+    changed_reviews: Counter[str] = field(default_factory=Counter)
+
+    def consider(self, change: ReviewChange, stored: Row | None, tombstone: Row | None) -> None:
+        if _is_stale(change, stored, tombstone):
+            self.counts.stale += 1
+        elif change.deleted:
+            self._delete(change, stored)
+        else:
+            self._write(change, stored)
+
+    def _delete(self, change: ReviewChange, stored: Row | None) -> None:
+        if change.updated_at:
+            key = {name: getattr(change, name) for name in REVIEW_KEY}
+            self.buried.append(key | {"deleted_at": change.updated_at, "erased": False})
+        if stored is None:
+            self.counts.unchanged += 1
+            return
+        self.counts.deleted += 1
+        self.removed[change.product_id].append(change.review_id)
+        self.changed_reviews[change.product_id] += 1
+
+    def _write(self, change: ReviewChange, stored: Row | None) -> None:
+        product_id = change.product_id
+        self.categories[product_id] = change.category or self.categories.get(product_id)
+        row: dict[str, Any] = {name: getattr(change, name) for name in _COLUMNS}
+        if stored is None:
+            self.counts.added += 1
+            self.added.append(row)
+            self.changed_reviews[product_id] += 1
+            return
+        # An undated version must not open the door to versions older than the last dated one.
+        row["updated_at"] = change.updated_at or stored["updated_at"]
+        differing = {name for name in _COLUMNS if row[name] != stored[name]}
+        if differing:
+            self.replaced.append(row)
+        if differing & {"text", "rating"}:
+            self.edited[product_id].append(change.review_id)
+        if differing.isdisjoint(_CONTENT):
+            self.counts.unchanged += 1
+        else:
+            self.counts.changed += 1
+            self.changed_reviews[product_id] += 1
+
+
+def store_changes(
+    database: Database, changes: Sequence[ReviewChange], recipe: RecipeChoice
+) -> StoreCounts:
+    """Apply at most one change per review. Keep batches small: they hold up heartbeats."""
+    plan = _Plan()
+    keys = [(change.product_id, change.review_id) for change in changes]
+    with database.write() as connection:
+        locked = lock(connection, (product_id for product_id, _ in keys), create=True)
+        # A product that has never been queued has no reviews to compare with.
+        known = [key for key in keys if locked[key[0]].wanted_revision]
+        stored = select_reviews(connection, reviews, known)
+        buried = select_reviews(connection, tombstones, keys)
+        for key, change in zip(keys, changes, strict=True):
+            plan.consider(change, stored.get(key), buried.get(key))
+
+        recategorised = _store_products(connection, plan.categories)
+        insert(connection, reviews, plan.added)
+        upsert(connection, reviews, plan.replaced, replace=_COLUMNS[len(REVIEW_KEY) :])
+        upsert(connection, tombstones, plan.buried, replace=["deleted_at"])
+        for product_id, review_ids in plan.edited.items():
+            unlink_reviews(connection, product_id, review_ids)
+        emptied = [
+            product_id
+            for product_id, review_ids in plan.removed.items()
+            if remove_reviews(connection, product_id, review_ids) == "deleted"
+        ]
+
+        due = dict(plan.changed_reviews)
+        for product_id in _choose_recipes(connection, locked, plan.categories, recipe):
+            due.setdefault(product_id, 1)
+        for product_id in emptied:
+            del due[product_id]
+        make_due(connection, locked, due)
+
+        altered = published(connection, {*plan.edited, *plan.removed, *recategorised})
+        kinds: dict[str, Kind] = dict.fromkeys(altered, "updated")
+        announce(connection, kinds | dict.fromkeys(emptied, "deleted"))
+    return plan.counts
+
+
+def stored_review_ids(database: Database, product_id: str) -> list[str]:
+    query = sa.select(reviews.c.review_id).filter_by(product_id=product_id)
+    with database.read() as connection:
+        return list(connection.scalars(query.order_by(reviews.c.review_id)))
+
+
+def _is_stale(change: ReviewChange, stored: Row | None, tombstone: Row | None) -> bool:
+    if tombstone and tombstone["erased"]:
+        return not change.deleted
+    if change.updated_at is None:
+        return False
+    if stored and stored["updated_at"] and change.updated_at < stored["updated_at"]:
+        return True
+    if not tombstone or (stored and not change.deleted):
+        return False
+    # Many shops delete without touching updated_at, so a deletion wins a tie.
+    if change.deleted:
+        return stored is None and bool(change.updated_at < tombstone["deleted_at"])
+    return bool(change.updated_at <= tombstone["deleted_at"])
+
+
+def _store_products(connection: sa.Connection, categories: Mapping[str, str | None]) -> list[str]:
+    """Add the new products and return the old ones whose category changed."""
+    query = sa.select(products.c.product_id, products.c.category)
+    stored = {
+        product_id: category
+        for chunk in chunks(categories)
+        for product_id, category in connection.execute(
+            query.where(products.c.product_id.in_(chunk))
+        )
+    }
+    differing = [
+        product_id
+        for product_id, category in categories.items()
+        if product_id not in stored or (category and category != stored[product_id])
+    ]
+    rows = [{"product_id": each, "category": categories[each], "revision": 0} for each in differing]
+    upsert(connection, products, rows, replace=["category"])
+    return [product_id for product_id in differing if product_id in stored]
+
+
+def _choose_recipes(
+    connection: sa.Connection,
+    locked: Mapping[str, WorkRow],
+    product_ids: Collection[str],
+    choice: RecipeChoice,
+) -> list[str]:
+    """Store each product's recipe and return the products for which it changed."""
+    current = {product_id: locked[product_id].recipe_id for product_id in product_ids}
+    chosen = apply_choice(connection, current.values(), choice)
+    updates = [
+        {"product": product_id, "recipe_id": chosen[old]}
+        for product_id, old in current.items()
+        if chosen[old] != old
+    ]
+    if updates:
+        connection.execute(
+            work.update().where(work.c.product_id == sa.bindparam("product")), updates
+        )
+    return [update["product"] for update in updates]

@@ -1,0 +1,79 @@
+"""The few pieces of SQL that differ between the two databases."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from db.tables import UtcTime
+
+Row = Mapping[str, Any]
+
+_IN_LIST_LENGTH = 400
+
+
+def now(connection: sa.Connection) -> datetime:
+    """The database's clock, which all hosts share. SQLite's is this host's."""
+    if connection.dialect.name == "sqlite":
+        return datetime.now(UTC)
+    return connection.execute(sa.select(sa.func.clock_timestamp(type_=UtcTime))).scalar_one()
+
+
+def chunks(keys: Iterable[str]) -> Iterator[list[str]]:
+    """Sorted pieces that fit an IN list on every build."""
+    ordered = sorted(keys)
+    for start in range(0, len(ordered), _IN_LIST_LENGTH):
+        yield ordered[start : start + _IN_LIST_LENGTH]
+
+
+def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> None:
+    if rows:
+        connection.execute(table.insert(), rows)
+
+
+def upsert(
+    connection: sa.Connection, table: sa.Table, rows: Sequence[Row], *, replace: Sequence[str] = ()
+) -> None:
+    """Insert rows. Where the key exists, set only the `replace` columns."""
+    if not rows:
+        return
+    statement: Any
+    if connection.dialect.name == "sqlite":
+        from sqlalchemy.dialects import sqlite
+
+        statement = sqlite.insert(table)
+    else:
+        from sqlalchemy.dialects import postgresql
+
+        statement = postgresql.insert(table)
+    if replace:
+        statement = statement.on_conflict_do_update(
+            index_elements=list(table.primary_key),
+            set_={name: statement.excluded[name] for name in replace},
+        )
+    else:
+        statement = statement.on_conflict_do_nothing()
+    connection.execute(statement, rows)
+
+
+def select_reviews(
+    connection: sa.Connection, table: sa.Table, keys: Sequence[tuple[str, str]]
+) -> dict[tuple[str, str], Row]:
+    """Fetch rows by product and review id, with one index probe each on both databases."""
+    if not keys:
+        return {}
+    wanted: sa.FromClause
+    product_id: sa.ColumnElement[Any]
+    review_id: sa.ColumnElement[Any]
+    # One JSON parameter has no length limit, and neither planner probes for a long IN of pairs.
+    pairs = sa.literal(list(keys), sa.JSON)
+    if connection.dialect.name == "sqlite":
+        wanted = sa.func.json_each(pairs).table_valued("value")
+        product_id, review_id = (sa.func.json_extract(wanted.c.value, f"$[{i}]") for i in (0, 1))
+    else:
+        wanted = sa.func.json_array_elements(sa.cast(pairs, sa.JSON)).table_valued("value")
+        product_id, review_id = (wanted.c.value.op("->>")(sa.literal(i)) for i in (0, 1))
+    matching = (table.c.product_id == product_id) & (table.c.review_id == review_id)
+    rows = connection.execute(sa.select(table).join_from(wanted, table, matching)).mappings()
+    return {(row["product_id"], row["review_id"]): dict(row) for row in rows}

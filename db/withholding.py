@@ -1,0 +1,85 @@
+"""Take words out of what is published, with no worker. Callers hold the product's work row."""
+
+from collections.abc import Collection, Iterable
+
+import sqlalchemy as sa
+
+from db.statements import chunks, now
+from db.tables import (
+    SCORES,
+    cache,
+    cache_sources,
+    citations,
+    hides,
+    key_point_reviews,
+    key_points,
+    opinions,
+    summaries,
+)
+
+Group = tuple[str, int]
+
+
+def unlink_reviews(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
+    """Remove the spans that point into reviews which have been edited."""
+    for chunk in chunks(review_ids):
+        for table in (opinions, citations, key_point_reviews):
+            connection.execute(
+                table.delete().where(table.c.product_id == product_id, table.c.review_id.in_(chunk))
+            )
+
+
+def withhold_reviews(
+    connection: sa.Connection, product_id: str, review_ids: Collection[str]
+) -> None:
+    """Blank the key points that quote these reviews and the summaries that drew on them."""
+    groups: set[Group] = set()
+    for chunk in chunks(review_ids):
+        quoting = (
+            key_points.update()
+            .where(key_points.c.product_id == product_id, key_points.c.quoted_review_id.in_(chunk))
+            .values(text=None, quoted_review_id=None)
+            .returning(key_points.c.aspect, key_points.c.rating)
+        )
+        citing = sa.select(citations.c.aspect, citations.c.rating).where(
+            citations.c.product_id == product_id, citations.c.review_id.in_(chunk)
+        )
+        for statement in (quoting, citing):
+            groups.update((aspect, rating) for aspect, rating in connection.execute(statement))
+    blank_summaries(connection, product_id, groups)
+
+
+def blank_summaries(connection: sa.Connection, product_id: str, groups: Iterable[Group]) -> None:
+    """Remove summaries' text, scores and citations. Their counts stay."""
+    for aspect, rating in groups:
+        key = {"product_id": product_id, "aspect": aspect, "rating": rating}
+        blank = dict.fromkeys(("text", *SCORES)) | {"updated_at": now(connection)}
+        connection.execute(summaries.update().filter_by(**key).values(blank))
+        connection.execute(citations.delete().filter_by(**key))
+
+
+def purge_cache(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
+    """Drop every stored model result that these reviews went into."""
+    for chunk in chunks(review_ids):
+        keys = sa.select(cache_sources.c.key).where(
+            cache_sources.c.product_id == product_id, cache_sources.c.review_id.in_(chunk)
+        )
+        connection.execute(
+            cache.delete().where(cache.c.product_id == product_id, cache.c.key.in_(keys))
+        )
+
+
+def apply_hides(connection: sa.Connection, product_id: str) -> None:
+    """Withhold whatever an operator has hidden."""
+    hidden = connection.execute(sa.select(hides).filter_by(product_id=product_id)).all()
+    withhold_reviews(connection, product_id, [row.review_id for row in hidden if row.review_id])
+    for row in hidden:
+        if row.review_id:
+            continue
+        scope = {"product_id": product_id} | ({"aspect": row.aspect} if row.aspect else {})
+        connection.execute(
+            key_points.update().filter_by(**scope).values(text=None, quoted_review_id=None)
+        )
+        written = sa.select(summaries.c.aspect, summaries.c.rating).filter_by(**scope)
+        groups = connection.execute(written.where(summaries.c.text.is_not(None))).all()
+        blank_summaries(connection, product_id, [(aspect, rating) for aspect, rating in groups])

@@ -1,0 +1,65 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from db.connection import Database
+from db.schema import upgrade
+from tests.support.servers import MissingProgramError, Postgres, Redis
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def start(server):
+    try:
+        return server()
+    except MissingProgramError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+
+@pytest.fixture(autouse=True)
+def no_outside_settings(monkeypatch, tmp_path):
+    """Keep a developer's own variables and .env file, and so their database, out of reach."""
+    for name in list(os.environ):
+        if name.startswith(("REVSUM_", "CELERY_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = start(Postgres)
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def redis_server():
+    server = start(Redis)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/test.db"
+    return request.getfixturevalue("postgres").new_database()
+
+
+def opened(url):
+    database = Database(url)
+    upgrade(database)
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def database(database_url):
+    yield from opened(database_url)
+
+
+@pytest.fixture
+def sqlite_database(tmp_path):
+    yield from opened(f"sqlite:///{tmp_path}/test.db")
