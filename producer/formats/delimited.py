@@ -1,0 +1,165 @@
+"""CSV and TSV, read so that a stray quote never swallows the rows after it."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from producer.errors import CutShortError, InputError
+from producer.formats.rows import BadRow, Export
+from producer.formats.table import (
+    HEADER_SEARCH_ROWS,
+    Cells,
+    Header,
+    as_header,
+    column_names,
+    table_rows,
+)
+from producer.formats.textfile import TextFile
+from producer.limits import MAX_ROW_LENGTH
+from producer.options import ReadOptions
+
+_SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars"}
+_SEPARATOR_LINE = re.compile(r'"?sep=(\S)"?\s*', re.IGNORECASE)
+_NUMBER = re.compile(r'\s*"?\d[\d.]*"?\s*')
+_BROKEN_QUOTE = 'a quote is not closed, or one inside a quoted value is not doubled ("")'
+
+Line = tuple[int, str]
+
+
+def open_delimited(file: TextFile, options: ReadOptions) -> Export:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
+    header, separator, padded = _find_header(file, options)
+    return Export(
+        format=f"table with {_SEPARATORS.get(separator, repr(separator))}, {file.encoding}",
+        columns=column_names(header),
+        rows=lambda: table_rows(header, _Body(file, header, separator, padded).cells()),
+        notes=header.notes,
+    )
+
+
+def _find_header(file: TextFile, options: ReadOptions) -> tuple[Header, str, bool]:
+    """The header, the separator that makes it one, and whether a space follows the separator."""
+    separators = list(_SEPARATORS)
+    best: tuple[Header, str, bool] | None = None
+    try:
+        for line in islice(file.lines(), HEADER_SEARCH_ROWS):
+            if isinstance(line, BadRow):
+                raise CutShortError(line.line, line.cause)
+            number, text = line
+            if stated := _SEPARATOR_LINE.fullmatch(text):
+                separators = [stated[1]]
+            elif text.strip():
+                for separator in separators:
+                    values = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+                    header = as_header(Cells(number, values), options)
+                    if best is None or header.likelihood > best[0].likelihood:
+                        best = header, separator, f"{separator} " in text
+    except CutShortError as error:
+        if best is None:
+            raise InputError(f"line {error.line}: {error}.") from None
+    if best is None:
+        raise InputError("the file is empty. Export it again.")
+    return best
+
+
+class _Body:
+    """One pass over the lines below the header."""
+
+    def __init__(self, file: TextFile, header: Header, separator: str, padded: bool) -> None:
+        self._file = file
+        self._lines = file.lines()
+        self._header = header
+        self._separator = separator
+        self._padded = padded
+        self._put_back: deque[Line | BadRow] = deque()
+
+    def cells(self) -> Iterator[Cells | BadRow]:
+        while (line := self._next_line()) is not None:
+            if isinstance(line, BadRow):
+                yield line
+            elif line[0] > self._header.line:
+                taken = [line]
+                row = self._read_quoted(taken) if '"' in line[1] else self._as_is(line)
+                raw = "".join(text for _, text in taken)
+                cause = self._file.undecodable(raw)
+                yield BadRow(line[0], cause, raw) if cause else row
+
+    def _next_line(self) -> Line | BadRow | None:
+        return self._put_back.popleft() if self._put_back else next(self._lines, None)
+
+    def _as_is(self, line: Line) -> Cells:
+        return Cells(line[0], self._split(line[1]))
+
+    def _split(self, text: str) -> list[str]:
+        return text.removesuffix("\n").split(self._separator)
+
+    def _parse(self, lines: Iterator[str]) -> list[str] | None:
+        with suppress(csv.Error):
+            return next(
+                csv.reader(
+                    lines, delimiter=self._separator, strict=True, skipinitialspace=self._padded
+                )
+            )
+        return None
+
+    def _read_quoted(self, taken: list[Line]) -> Cells | BadRow:
+        """Read the row that starts with the one line taken, and leave its lines in `taken`."""
+        number, first = taken[0]
+        values = self._parse(self._take_lines(taken))
+        if len(taken) == 1 and values is not None:
+            return Cells(number, values)
+        pattern = self._split(first)
+        fits = len(pattern) == len(self._header.names)
+        # In a file whose quotes are only text, two strays can pair up into valid quoting.
+        own = next(
+            (
+                index
+                for index in range(1, len(taken))
+                if self._stands_alone(taken[index][1], pattern, quoting_valid=values is not None)
+            ),
+            len(taken),
+        )
+        if values is not None and (own == len(taken) or not fits):
+            return Cells(number, values)
+        self._put_back.extendleft(reversed(taken[own:]))
+        del taken[own:]
+        # A last line with an open quote and no line end is more likely a file that was cut off.
+        whole = first.endswith("\n") or self._parse(iter([f'{first}"'])) is None
+        if self._separator == "\t" and fits and whole and not any(t.strip() for _, t in taken[1:]):
+            return Cells(number, pattern)
+        return BadRow(number, _BROKEN_QUOTE, "".join(text for _, text in taken))
+
+    def _take_lines(self, taken: list[Line]) -> Iterator[str]:
+        length = len(taken[0][1])
+        yield taken[0][1]
+        while length <= MAX_ROW_LENGTH and (line := self._next_line()) is not None:
+            if isinstance(line, BadRow):
+                self._put_back.appendleft(line)
+                return
+            taken.append(line)
+            length += len(line[1])
+            yield line[1]
+
+    def _stands_alone(self, text: str, pattern: Sequence[str], *, quoting_valid: bool) -> bool:
+        """Whether a line inside quotes looks like a row of its own, shaped like `pattern`."""
+        width = len(self._header.names)
+        values = self._split(text)
+        if not quoting_valid:
+            if len(values) != width:
+                values = next(csv.reader([text], delimiter=self._separator))
+            # The line may instead open a value of several lines, which is what broke the quoting.
+            if len(values) != width:
+                return f'{self._separator}"' in text
+        if len(values) != width or (width == 1 and quoting_valid):
+            return False
+        if self._separator == "\t":
+            return True
+        # Prose has commas, so the count is not enough: numbers must stand where the pattern's do.
+        numeric = [index for index, value in enumerate(pattern[:width]) if _NUMBER.fullmatch(value)]
+        if not numeric:
+            return not quoting_valid
+        agree = all if quoting_valid else any
+        return agree(_NUMBER.fullmatch(values[index]) for index in numeric)

@@ -1,0 +1,98 @@
+"""What CSV files and sheets share: a header somewhere near the top, and rows that fit it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from producer.columns import fields_named
+from producer.errors import InputError
+from producer.fields.cells import as_text, is_blank
+from producer.formats.rows import AnyRow, BadRow, NonRow, Row
+from producer.limits import MAX_COLUMNS
+from producer.options import ReadOptions
+
+HEADER_SEARCH_ROWS = 50
+_TOTALS_LABEL = re.compile(r"\s*(?:(?:grand )?totals?|sum|average):?\s*", re.IGNORECASE)
+_FIGURE = re.compile(r"[\d.,\s]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    line: int
+    values: Sequence[object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header:
+    line: int
+    names: Sequence[str]
+    fields: set[str]
+    """The fields that the names could stand for."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"The column names are on line {self.line}.",) if self.line > 1 else ()
+
+    @property
+    def likelihood(self) -> tuple[int, int, int]:
+        """The best header names the most fields, then comes first; failing that, is widest."""
+        width = sum(map(bool, self.names))
+        return (len(self.fields), -self.line, width) if self.fields else (0, width, -self.line)
+
+
+def as_header(cells: Cells, options: ReadOptions) -> Header:
+    names = [as_text(value, "a column name").strip() for value in cells.values]
+    return Header(line=cells.line, names=names, fields=fields_named(names, options))
+
+
+def column_names(header: Header) -> Sequence[str]:
+    if len(header.names) > MAX_COLUMNS:
+        raise InputError(
+            f"there are {len(header.names):,} columns; the limit is {MAX_COLUMNS:,}. "
+            "Export only those of the reviews."
+        )
+    return header.names
+
+
+def table_rows(header: Header, body: Iterable[Cells | BadRow]) -> Iterator[AnyRow]:
+    """Name the cells of each row below the header. Empty rows are no rows."""
+    names = list(header.names)
+    named_width = max((index + 1 for index, name in enumerate(names) if name), default=0)
+    widths = {len(names), named_width}
+    first = True
+    totals: Row | None = None
+    for cells in body:
+        if isinstance(cells, BadRow):
+            yield cells
+            continue
+        values = cells.values
+        label = next((value for value in values if not is_blank(value)), None)
+        if label is None:
+            continue
+        if totals is not None:  # Only the last row is a totals row: "Total" can be a product.
+            yield totals
+            totals = None
+        # A spare empty cell is a habit of the export if the first row has it. Later, it is more
+        # likely an unquoted separator that has pushed the values along.
+        if first and len(values) > len(names):
+            widths.add(len(values))
+        first = False
+        if len(values) not in widths or not all(map(is_blank, values[len(names) :])):
+            cause = f"{len(values)} values for {len(names)} columns; check quotes and separators"
+            yield BadRow(cells.line, cause, values)
+        elif values == names and len(names) > 1:
+            yield NonRow("repeated header")
+        elif _is_totals(label, values):
+            totals = Row(cells.line, dict(zip(names, values, strict=False)))
+        else:
+            yield Row(cells.line, dict(zip(names, values, strict=False)))
+    if totals is not None:
+        yield NonRow("totals row")
+
+
+def _is_totals(label: object, values: Sequence[object]) -> bool:
+    return (
+        isinstance(label, str)
+        and _TOTALS_LABEL.fullmatch(label) is not None
+        and all(value is label or _FIGURE.fullmatch(str(value)) for value in values)
+    )

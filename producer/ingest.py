@@ -1,0 +1,99 @@
+"""Store the reviews of files or records: read all of them first, then apply the changes."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from db.connection import Database
+from db.values import RecipeChoice
+from producer.errors import InputError
+from producer.options import ReadOptions
+from producer.reading import check_request, read_files, read_records
+from producer.report import IngestReport, Preview
+from producer.spool import Spool
+from producer.storing import delete_unmentioned, store_spool
+from producer.tally import Tally, rejects_file
+
+PREVIEW_ROWS = 5
+
+
+def ingest_files(
+    database: Database,
+    paths: Sequence[Path],
+    *,
+    options: ReadOptions,
+    recipe: RecipeChoice,
+    replace: bool = False,
+    rejects: Path | None = None,
+    on_rows: Callable[[int], None] | None = None,
+) -> IngestReport:
+    """Store the files' reviews; `-` is standard input. On InputError nothing was stored.
+
+    `on_rows` is told how many more rows have been read since it was last called.
+    """
+    with closing(Spool()) as spool:
+        tally = _read(paths, options, spool, rejects, on_rows)
+        return _store(database, spool, recipe, tally, replace=replace)
+
+
+def ingest_records(
+    database: Database,
+    records: Iterable[Mapping[str, object]],
+    *,
+    recipe: RecipeChoice,
+    replace: bool = False,
+) -> IngestReport:
+    """Store records with the native fields. A rejection's `line` is its position, from 1."""
+    with closing(Spool()) as spool:
+        tally = Tally()
+        read_records(records, spool, tally)
+        return _store(database, spool, recipe, tally, replace=replace)
+
+
+def preview_files(
+    paths: Sequence[Path],
+    *,
+    options: ReadOptions,
+    rejects: Path | None = None,
+    on_rows: Callable[[int], None] | None = None,
+) -> Preview:
+    """Read and check the files to their ends as ingest would, and store nothing."""
+    with closing(Spool()) as spool:
+        tally = _read(paths, options, spool, rejects, on_rows)
+        for verdict in spool.verdicts():
+            tally.duplicate += verdict.duplicates
+            if verdict.withheld:
+                tally.skipped[verdict.withheld] += 1
+            elif verdict.change.deleted:
+                tally.unchanged += 1
+            else:
+                tally.added += 1
+                tally.product_ids.add(verdict.change.product_id)
+        return Preview(report=tally.report(), first_rows=spool.first_reviews(PREVIEW_ROWS))
+
+
+def _read(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    spool: Spool,
+    rejects: Path | None,
+    on_rows: Callable[[int], None] | None,
+) -> Tally:
+    check_request(paths, options)
+    if rejects and rejects.exists() and any(p.exists() and p.samefile(rejects) for p in paths):
+        raise InputError(f"{rejects}: the rejects file would overwrite an input. Name another.")
+    with rejects_file(rejects) as write_reject:
+        tally = Tally(on_rows=on_rows, write_reject=write_reject)
+        read_files(paths, options, spool, tally)
+    return tally
+
+
+def _store(
+    database: Database, spool: Spool, recipe: RecipeChoice, tally: Tally, *, replace: bool
+) -> IngestReport:
+    # A review that seems to be missing may be in the part that could not be read.
+    complete = tally.report().complete
+    store_spool(database, spool, recipe, tally)
+    if replace and complete:
+        delete_unmentioned(database, spool, recipe, tally)
+    return tally.report(replace_ignored=replace and not complete)
