@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from db.values import ReviewChange
 from producer.columns import Columns
@@ -12,6 +13,7 @@ from producer.fields.ids import content_id, parse_exported_id
 from producer.fields.moderation import withheld_because
 from producer.fields.ratings import Rating, parse_rating
 from producer.fields.text import clean_line, clean_text
+from producer.layouts import name_key
 from producer.limits import MAX_CATEGORY_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from producer.options import DateOrder, ReadOptions
 
@@ -48,38 +50,43 @@ class Converter:
         self._layout = columns.layout
         self._options = options
         self._read_id = read_id
+        self._sources = [
+            (field, name) for field, names in self._columns.items() for name in reversed(names)
+        ]
+        self._moderated = not self._columns.keys().isdisjoint({"status", "hidden", "reply_to"})
         named = {*self._layout.columns.get("status", ()), options.columns.get("status")}
-        self._certain_statuses = {name.casefold() for name in named if name}
+        self._certain_statuses = {name_key(name) for name in named if name}
         self.date_order: DateOrder | None = options.date_order
 
     def convert(self, row: Mapping[str, object]) -> Entry | Skip:
         """Raise RowError if the row cannot be used."""
-        product_id = self._product(row)
+        cells = self._cells(row)
+        product_id = self._product(cells)
         if product_id in self._layout.shop_products:
             return Skip("review of the shop")
-        review_id = self._read_id(self._cell(row, "review_id"), "review_id")
-        withheld = self._withheld(row)
+        review_id = self._read_id(cells["review_id"], "review_id") if "review_id" in cells else ""
+        withheld = self._withheld(row, cells) if self._moderated else None
         if not product_id:
             if withheld:
                 return Skip(withheld)
             raise RowError("product_id is missing")
-        deleted = parse_flag(self._cell(row, "deleted"), "deleted") or withheld is not None
-        updated_at = parse_date(self._cell(row, "updated_at"), "updated_at", self.date_order)
+        deleted = bool(withheld) or ("deleted" in cells and parse_flag(cells["deleted"], "deleted"))
+        updated_at = self._date(cells, "updated_at")
         if deleted and review_id:
             change = ReviewChange(
                 product_id=product_id, review_id=review_id, updated_at=updated_at, deleted=True
             )
             return Entry(change=change, withheld=withheld)
 
-        title = self._prose(row, "title", MAX_TITLE_LENGTH)
-        text = self._prose(row, "text", MAX_TEXT_LENGTH)
+        title = _prose(cells, "title", MAX_TITLE_LENGTH)
+        text = _prose(cells, "text", MAX_TEXT_LENGTH)
         cleaned_text = clean_text(text)
-        rating = self.rating(row)
+        rating = self._rating(cells)
         if rating is None and not cleaned_text:
             if withheld:
                 return Skip(withheld)
             raise RowError("a deletion needs a review_id" if deleted else "no text and no rating")
-        created_at = parse_date(self._cell(row, "created_at"), "created_at", self.date_order)
+        created_at = self._date(cells, "created_at")
         change = ReviewChange(
             product_id=product_id,
             review_id=review_id
@@ -87,13 +94,13 @@ class Converter:
                 title=title,
                 text=text,
                 rating=rating.value if rating else None,
-                author=self._author(row),
+                author=_author(cells),
                 created_at=created_at,
             ),
             rating=rating.stars(self._options.rating_scale) if rating else None,
             title=clean_line(title),
             text=cleaned_text,
-            category=clean_line(self._prose(row, "category", MAX_CATEGORY_LENGTH)) or None,
+            category=clean_line(_prose(cells, "category", MAX_CATEGORY_LENGTH)) or None,
             created_at=created_at,
             updated_at=updated_at,
             deleted=deleted,
@@ -101,52 +108,62 @@ class Converter:
         return Entry(
             change=change,
             generated_id=not review_id,
-            numbered=not review_id and not text,
+            numbered=not review_id and not text and not self._has_typed_spaces(row),
             withheld=withheld,
         )
 
     def rating(self, row: Mapping[str, object]) -> Rating | None:
         """The row's rating as written, with the scale that the row gives."""
-        rating = parse_rating(self._cell(row, "rating"))
+        return self._rating(self._cells(row))
+
+    def _cells(self, row: Mapping[str, object]) -> dict[str, object]:
+        """For each field, the first of its columns that is not blank."""
+        return {field: row[name] for field, name in self._sources if not is_blank(row.get(name))}
+
+    def _rating(self, cells: Mapping[str, object]) -> Rating | None:
+        rating = parse_rating(cells.get("rating"))
         if rating is None or (rating.value == 0 and self._layout.zero_is_unrated):
             return None
-        if rating.scale is None and (scale := parse_rating(self._cell(row, "rating_scale"))):
-            return Rating(rating.value, scale.value)
+        if "rating_scale" in cells and (scale := parse_rating(cells["rating_scale"])):
+            return Rating(rating.value, rating.scale or scale.value)
         return rating
 
-    def _cell(self, row: Mapping[str, object], field: str) -> object:
-        for name in self._columns.get(field, ()):
-            if not is_blank(value := row.get(name)):
-                return value
-        return None
+    def _date(self, cells: Mapping[str, object], field: str) -> datetime | None:
+        return parse_date(cells[field], field, self.date_order) if field in cells else None
 
-    def _product(self, row: Mapping[str, object]) -> str:
+    def _product(self, cells: Mapping[str, object]) -> str:
         if "product_id" not in self._columns:
             return (self._options.product or "").strip()
-        value = self._cell(row, "product_id")
+        value = cells.get("product_id")
         if self._layout.product_is_list and isinstance(value, str | list):
             value = next(iter(value.split(",") if isinstance(value, str) else value), None)
         return self._read_id(value, "product_id")
 
-    def _prose(self, row: Mapping[str, object], field: str, limit: int) -> str:
-        text = as_text(self._cell(row, field), field)
-        if len(text) > limit:
-            raise RowError(f"{field} has {len(text):,} characters; the limit is {limit:,}")
-        return text
+    def _has_typed_spaces(self, row: Mapping[str, object]) -> bool:
+        """Exports write one space for no text. A run of them is what a reviewer typed."""
+        return any("  " in str(row.get(name)) for name in self._columns.get("text", ()))
 
-    def _author(self, row: Mapping[str, object]) -> str:
-        author = self._cell(row, "author")
-        return as_text(str(author) if isinstance(author, dict | list) else author, "author")
-
-    def _withheld(self, row: Mapping[str, object]) -> str | None:
-        parent = self._cell(row, "reply_to")
+    def _withheld(self, row: Mapping[str, object], cells: Mapping[str, object]) -> str | None:
+        parent = cells.get("reply_to")
         if not is_missing(parent) and as_text(parent, "reply_to").strip() not in ("0", "0.0"):
             return "reply"
         for name in self._columns.get("status", ()):
-            certain = name.casefold() in self._certain_statuses
+            certain = name_key(name) in self._certain_statuses
             if reason := withheld_because(row.get(name), name, certainly_status=certain):
                 return reason
         for name in self._columns.get("hidden", ()):
             if parse_flag(row.get(name), name):
                 return "spam" if "spam" in name.casefold() else "unpublished"
         return None
+
+
+def _prose(cells: Mapping[str, object], field: str, limit: int) -> str:
+    text = as_text(cells.get(field, ""), field)
+    if len(text) > limit:
+        raise RowError(f"{field} has {len(text):,} characters; the limit is {limit:,}")
+    return text
+
+
+def _author(cells: Mapping[str, object]) -> str:
+    author = cells.get("author", "")
+    return str(author) if isinstance(author, dict | list) else as_text(author, "author")

@@ -69,9 +69,17 @@ class Spool:
         self._connection.execute(
             _ADD,
             (
-                *(change.product_id, review_id, _sortable(change.updated_at)),
-                *(entry.generated_id, entry.withheld, change.deleted, change.rating),
-                *(change.title, change.text, change.category, _sortable(change.created_at)),
+                change.product_id,
+                review_id,
+                _sortable(change.updated_at),
+                int(entry.generated_id),
+                entry.withheld,
+                int(change.deleted),
+                change.rating,
+                change.title,
+                change.text,
+                change.category,
+                _sortable(change.created_at),
             ),
         )
 

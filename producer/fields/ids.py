@@ -1,7 +1,6 @@
 """Product and review ids: those that a row gives, and those made for rows that give none."""
 
 import hashlib
-import json
 import re
 import unicodedata
 from datetime import datetime
@@ -32,12 +31,18 @@ def parse_id(value: object, field: str) -> str:
 
 def parse_exported_id(value: object, field: str) -> str:
     """An id from a file, which a spreadsheet or data frame may have taken for a number."""
+    if isinstance(value, str) and _is_plain(value):
+        return value
     text = parse_id(value, field)
     if _ROUNDED.fullmatch(text):
         raise _rounded(text, field)
     if _WHOLE_NUMBER_WITH_POINT.fullmatch(text):
         return text.removesuffix(".0")
     return "" if text.lower() in NULL_WORDS else text
+
+
+def _is_plain(text: str) -> bool:
+    return text.isalnum() and len(text) <= MAX_ID_LENGTH and text.lower() not in NULL_WORDS
 
 
 def _rounded(value: object, field: str) -> RowError:
@@ -62,7 +67,7 @@ def content_id(
         # Spreadsheets keep less than a second unreliably.
         "" if created_at is None else created_at.isoformat(timespec="seconds"),
     ]
-    return hashlib.sha256(json.dumps(content).encode("ascii")).hexdigest()[:20]
+    return hashlib.sha256("\x1f".join(content).encode(errors="surrogatepass")).hexdigest()[:20]
 
 
 def _as_typed(text: str) -> str:

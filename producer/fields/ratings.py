@@ -44,17 +44,19 @@ class Rating:
 
 
 def parse_rating(value: object) -> Rating | None:
-    if is_missing(value):
-        return None
-    text = as_text(value, "rating")
-    rating = _parse(text) if len(text) < 60 else None
-    if rating is None:
-        raise RowError(f"rating {quoted(text)} is not a number of stars")
-    return rating
+    return _parse_text(as_text(value, "rating")[:100])
 
 
 @lru_cache(maxsize=1024)
-def _parse(text: str) -> Rating | None:
+def _parse_text(text: str) -> Rating | None:
+    if is_missing(text):
+        return None
+    if rating := _spelled(text):
+        return rating
+    raise RowError(f"rating {quoted(text)} is not a number of stars")
+
+
+def _spelled(text: str) -> Rating | None:
     text = " ".join(unicodedata.normalize("NFKC", text).replace("\ufe0f", "").lower().split())
     if drawn := _DRAWN.fullmatch(text.replace(" ", "")):
         full, half, empty = len(drawn["full"]), bool(drawn["half"]), len(drawn["empty"])

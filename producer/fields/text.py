@@ -8,7 +8,9 @@ import ftfy
 _REPAIRS = ftfy.TextFixerConfig(
     unescape_html=True, uncurl_quotes=False, fix_character_width=False, explain=False
 )
-_MAY_NEED_REPAIR = re.compile(r"[^\t\n -~]|&#?\w+;")
+_ENTITY = re.compile(r"&#?\w+;")
+_PLAIN = b"\t\n" + bytes(range(32, 127))
+_TYPOGRAPHY = frozenset("‘’“”–—…")
 
 # Only HTML's own tag names count, with attributes only as name=value: "a <b and c> d" is prose.
 _BLOCKS = "p|div|ul|ol|h[1-6]|blockquote|table|pre|hr|section|article|html|body"
@@ -34,17 +36,25 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 
 def clean_text(text: str) -> str:
     """Plain text with single spaces, its line breaks, and one blank line between paragraphs."""
-    if _MAY_NEED_REPAIR.search(text):
+    if _may_need_repair(text):
         text = ftfy.fix_text(text, _REPAIRS).replace("\u200b", "")
     if "<" in text:
         for pattern, replacement in _MARKUP:
             text = pattern.sub(replacement, text)
     if "[[" in text:
         text = _AMAZON_EMBED.sub(r"\1", text)
-    if text.isprintable() and "  " not in text:
-        return text.strip()
+    if "\n" not in text:
+        return " ".join(text.split())
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip()
+
+
+def _may_need_repair(text: str) -> bool:
+    """ftfy costs more than all the rest of a row, and most reviews give it nothing to do."""
+    unusual = text.encode(errors="surrogatepass").translate(None, _PLAIN)
+    if unusual and not _TYPOGRAPHY.issuperset(unusual.decode(errors="surrogatepass")):
+        return True
+    return "&" in text and _ENTITY.search(text) is not None
 
 
 def clean_line(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from producer.columns import fields_named
 from producer.errors import InputError
@@ -66,7 +67,7 @@ def table_rows(header: Header, body: Iterable[Cells | BadRow]) -> Iterator[AnyRo
             yield cells
             continue
         values = cells.values
-        label = next((value for value in values if not is_blank(value)), None)
+        label = next(filterfalse(is_blank, values), None)
         if label is None:
             continue
         if totals is not None:  # Only the last row is a totals row: "Total" can be a product.
