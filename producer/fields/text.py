@@ -9,6 +9,8 @@ _REPAIRS = ftfy.TextFixerConfig(
     unescape_html=True, uncurl_quotes=False, fix_character_width=False, explain=False
 )
 _ENTITY = re.compile(r"&#?\w+;")
+# ftfy would take a pass over the whole text for each layer of escaping.
+_ESCAPED_AGAIN = re.compile(r"&(?:amp;|#0*38;|#x0*26;){2,}", re.IGNORECASE)
 _PLAIN = b"\t\n" + bytes(range(32, 127))
 _TYPOGRAPHY = frozenset("‘’“”–—…")
 
@@ -37,14 +39,15 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 def clean_text(text: str) -> str:
     """Plain text with single spaces, its line breaks, and one blank line between paragraphs."""
     if _may_need_repair(text):
-        text = ftfy.fix_text(text, _REPAIRS).replace("\u200b", "")
+        text = ftfy.fix_text(_ESCAPED_AGAIN.sub("&", text), _REPAIRS).replace("\u200b", "")
     if "<" in text:
         for pattern, replacement in _MARKUP:
             text = pattern.sub(replacement, text)
     if "[[" in text:
         text = _AMAZON_EMBED.sub(r"\1", text)
     if "\n" not in text:
-        return " ".join(text.split())
+        tidy = text.isascii() and "  " not in text and text.isprintable()
+        return text.strip() if tidy else " ".join(text.split())
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip()
 

@@ -4,7 +4,6 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 
 from producer.errors import CutShortError, InputError
@@ -62,6 +61,11 @@ def _find_header(file: TextFile, options: ReadOptions) -> tuple[Header, str, boo
             raise InputError(f"line {error.line}: {error}.") from None
     if best is None:
         raise InputError("the file is empty. Export it again.")
+    if any(name.count("\0") > 2 for name in best[0].names):
+        raise InputError(
+            "the column names are full of NUL bytes. If this is UTF-16 with no byte-order mark, "
+            "add --encoding utf-16-le."
+        )
     return best
 
 
@@ -73,7 +77,10 @@ class _Body:
         self._lines = file.lines()
         self._header = header
         self._separator = separator
-        self._padded = padded
+        # A reader builds its dialect anew unless it is handed a finished one.
+        self._dialect = csv.reader(
+            (), delimiter=separator, strict=True, skipinitialspace=padded
+        ).dialect
         self._put_back: deque[Line | BadRow] = deque()
 
     def cells(self) -> Iterator[Cells | BadRow]:
@@ -83,7 +90,7 @@ class _Body:
             elif line[0] > self._header.line:
                 taken = [line]
                 row = self._read_quoted(taken) if '"' in line[1] else self._as_is(line)
-                raw = "".join(text for _, text in taken)
+                raw = line[1] if len(taken) == 1 else "".join(text for _, text in taken)
                 cause = self._file.undecodable(raw)
                 yield BadRow(line[0], cause, raw) if cause else row
 
@@ -97,13 +104,10 @@ class _Body:
         return text.removesuffix("\n").split(self._separator)
 
     def _parse(self, lines: Iterator[str]) -> list[str] | None:
-        with suppress(csv.Error):
-            return next(
-                csv.reader(
-                    lines, delimiter=self._separator, strict=True, skipinitialspace=self._padded
-                )
-            )
-        return None
+        try:
+            return next(csv.reader(lines, self._dialect))
+        except csv.Error:
+            return None
 
     def _read_quoted(self, taken: list[Line]) -> Cells | BadRow:
         """Read the row that starts with the one line taken, and leave its lines in `taken`."""

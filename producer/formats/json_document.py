@@ -114,7 +114,8 @@ class JsonDocument:
                 # Until the limit, the fault may only be that the value's end is not yet read.
                 too_long = len(self._text) - self._position > MAX_ROW_LENGTH
                 if too_long or not self._read_more():
-                    raise self._broken(getattr(error, "msg", "a number is too long")) from None
+                    detail = getattr(error, "msg", "a number is too long")
+                    raise self._broken(detail, too_long=too_long) from None
             else:
                 # A number at the end of what is read may go on, as "1" or "1e" does to "1e5".
                 near_end = isinstance(value, int | float) and len(self._text) - end < 3
@@ -156,9 +157,8 @@ class JsonDocument:
                 f"a value that is not a list of reviews is over {MAX_ROW_LENGTH:,} characters long",
             )
 
-    def _broken(self, detail: str) -> CutShortError:
-        return CutShortError(
-            self._line,
-            f"the JSON is cut short or broken here ({detail}), or an item is longer than "
-            f"the limit of {MAX_ROW_LENGTH:,} characters; nothing after it was read",
-        )
+    def _broken(self, detail: str, *, too_long: bool = False) -> CutShortError:
+        cause = f"the JSON is cut short or broken here ({detail})"
+        if too_long:
+            cause += f", or an item is longer than the limit of {MAX_ROW_LENGTH:,} characters"
+        return CutShortError(self._line, f"{cause}; nothing after it was read")

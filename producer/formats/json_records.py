@@ -23,11 +23,15 @@ def open_json(file: TextFile, options: ReadOptions) -> Export | None:
     """None if the file is not JSON. The content decides, as names often mislead."""
     top = ""
     with suppress(CutShortError):
-        for block in islice(file.blocks(), MAX_ROW_LENGTH // 8192):
+        for block in file.blocks():
             top += block
-            if top.lstrip().count("\n") >= 3:
+            if len(top) > MAX_ROW_LENGTH or ("\n" in block and top.lstrip().count("\n") >= 3):
                 break
     lines = top.lstrip("\ufeff").strip().split("\n")[:3]
+    if len(lines) == 1 and len(top) > MAX_ROW_LENGTH:
+        # Either a document on one line, or JSON Lines whose first is too long.
+        with suppress(CutShortError):
+            lines += [line[1] for line in islice(file.lines(), 1, 3) if isinstance(line, tuple)]
     starts_as_json = _DOCUMENT_START.match(top) is not None
     if not starts_as_json and not _follows_stray_line(lines, options):
         return None
@@ -73,7 +77,9 @@ def _is_one_review_a_line(
         value = DECODER.decode(first)
     except (ValueError, RecursionError):
         opens_list = first.endswith(("[", "{")) or (first.endswith(",") and "[" in first)
-        return not opens_list and any(_OBJECT_LINE.match(line) for line in lines[1:])
+        objects = [line.rstrip() for line in lines[1:] if _OBJECT_LINE.match(line)]
+        # The items of a list have commas between them.
+        return len(objects) > 1 and objects[0].endswith("}") if opens_list else bool(objects)
     if "text" in fields_named([k for k, v in value.items() if isinstance(v, str)], options):
         return True
     try:

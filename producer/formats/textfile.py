@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -16,7 +17,8 @@ from producer.formats.rows import BadRow
 from producer.limits import MAX_ROW_LENGTH, MAX_SKIPPED_LENGTH
 
 # Unrestricted, the detector takes short Western text for any of a dozen other code pages.
-_DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_MAX_CHAOS = 0.2
 _SAMPLE_BYTES = 2_000_000
 _DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError)
 _UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
@@ -65,10 +67,12 @@ class TextFile:
 def open_text(path: Path, encoding: str | None) -> TextFile:
     if encoding is not None:
         return TextFile(path, encoding)
-    match = charset_normalizer.from_bytes(
-        _sample(path), cp_isolation=_DETECTED_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(
+        _sample(path), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Bytes are not valid Unicode by chance, however odd the reviews look to the detector.
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None or (match.encoding == "cp1252" and match.chaos > _MAX_CHAOS):
         raise InputError(
             "this is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding with "
             "--encoding, or save it as CSV, JSON Lines or xlsx."
@@ -86,10 +90,10 @@ def _sample(path: Path) -> bytes:
     sample = bytearray()
     # Damage is reported by the pass that reads the rows, which knows the line.
     with _unpacked(path) as stream, suppress(*_DAMAGE):
-        while len(sample) < _SAMPLE_BYTES:
-            if not (block := stream.read1(65_536)):
-                return bytes(sample)
+        while len(sample) < _SAMPLE_BYTES and (block := stream.read1(65_536)):
             sample += block
+        if len(sample) < _SAMPLE_BYTES and sample[-1:].isascii():
+            return bytes(sample)
     # Half a character at the end would rule out the right encoding.
     ends = range(len(sample) // 4 * 4 - 4, 0, -4)
     return bytes(sample[: next((end for end in ends if sample[end : end + 2].isascii()), 0)])
