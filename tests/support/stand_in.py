@@ -1,0 +1,82 @@
+"""Small deterministic stand-ins for the models, which need no download and no torch."""
+
+import re
+import zlib
+from collections import Counter
+
+import numpy as np
+
+from worker.pipeline.models.roles import Answer
+from worker.pipeline.values import Span
+from worker.pipeline.wording import wording_score
+from worker.pipeline.words import content_words
+
+WIDTH = 64
+
+
+class StandInModels:
+    """Takes the place of `LocalModels`. `calls` counts the texts that each method has seen."""
+
+    def __init__(self, choice=None):
+        self.choice = choice
+        self.calls = Counter()
+
+    def seen(self, method, texts):
+        """Called before each method's work. Subclasses hang, crash or wait here."""
+        if texts:
+            self.calls[method] += len(texts)
+
+    def fingerprint(self, role):
+        return self.choice.fingerprint(role) if self.choice else "stand-in"
+
+    def load(self, roles, progress):
+        pass
+
+    def embed(self, texts):
+        self.seen("embed", texts)
+        vectors = np.zeros((len(texts), WIDTH), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            for word in content_words(text) or [text]:
+                vector[zlib.crc32(word.encode()) % WIDTH] += 1
+            vector /= np.linalg.norm(vector)
+        return vectors
+
+    def read(self, questions, passages):
+        """Answers with the word that was asked about, and abstains if it is not there."""
+        self.seen("read", passages)
+        answers = []
+        for question, passage in zip(questions, passages, strict=True):
+            subject = question.removeprefix("How is the ").removesuffix("?")
+            found = re.search(re.escape(subject), passage, re.IGNORECASE)
+            span = Span(*found.span()) if found else Span(0, 1)
+            answers.append(Answer(span=span, margin=5.0 if found else -20.0))
+        return answers
+
+    def polarity(self, texts):
+        self.seen("polarity", texts)
+        return [2 * wording_score(text) for text in texts]
+
+    def stars(self, texts):
+        self.seen("stars", texts)
+        return [5 if wording_score(text) > 0 else 1 for text in texts]
+
+    def condense(self, texts, max_words):
+        """Joins the first two sentences and keeps the third."""
+        self.seen("condense", texts)
+        return [". ".join(text.split(". ")[:3]).replace(". ", " and ", 1) + "." for text in texts]
+
+    def entailment(self, premises, claims):
+        self.seen("entailment", claims)
+        pairs = zip(premises, claims, strict=True)
+        return [float(content_words(claim) <= content_words(premise)) for premise, claim in pairs]
+
+
+class MemoryCache:
+    def __init__(self):
+        self.entries = {}
+
+    def get(self, keys):
+        return {key: self.entries[key].value for key in keys if key in self.entries}
+
+    def put(self, entries, *, more_to_come):
+        self.entries.update((entry.key, entry) for entry in entries)

@@ -1,0 +1,57 @@
+"""Agglomerative clustering at a cost that is linear in the number of statements."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.cluster import AgglomerativeClustering
+
+from worker.pipeline.values import Statement
+
+SAMPLE_SIZE = 1000
+_ASSIGNMENT_ROWS = 4096
+
+
+def cluster(statements: Sequence[Statement], similarity: float) -> list[list[Statement]]:
+    """Gather statements whose mean cosine similarity is at least `similarity`.
+
+    Only a sample is clustered. The rest join the closest cluster, or none. The sample is the
+    smallest hashes, which does not depend on arrival order and barely moves with one review.
+    """
+    ordered = sorted(statements, key=lambda each: (zlib.crc32(each.text.encode()), each.text))
+    if len(ordered) < 2:
+        return [ordered] if ordered else []
+    # A text that is repeated takes one place in the sample.
+    firsts: dict[str, Statement] = {}
+    for statement in ordered:
+        if len(firsts) < SAMPLE_SIZE:
+            firsts.setdefault(statement.text, statement)
+    if len(firsts) == 1:
+        return [ordered]
+    sample = np.stack([each.embedding for each in firsts.values()])
+    labels = AgglomerativeClustering(
+        n_clusters=None, metric="precomputed", linkage="average", distance_threshold=1 - similarity
+    ).fit_predict(np.maximum(1 - sample @ sample.T, 0))
+    label_of = dict(zip(firsts, labels.tolist(), strict=True))
+
+    clusters: dict[int, list[Statement]] = defaultdict(list)
+    rest = []
+    for statement in ordered:
+        if statement.text in label_of:
+            clusters[label_of[statement.text]].append(statement)
+        else:
+            rest.append(statement)
+    if rest:
+        sizes = np.bincount(labels)
+        means = np.stack([sample[labels == label].mean(0) for label in range(len(sizes))])
+        for start in range(0, len(rest), _ASSIGNMENT_ROWS):
+            rows = rest[start : start + _ASSIGNMENT_ROWS]
+            closeness = np.stack([each.embedding for each in rows]) @ means.T
+            # Of the clusters that are close enough, the largest: agglomeration would have gone on
+            # to merge the others into it.
+            fit = np.where(closeness >= similarity, closeness + 0.05 * np.log(sizes), 0)
+            for statement, label, best in zip(rows, fit.argmax(1), fit.max(1), strict=True):
+                if best:
+                    clusters[int(label)].append(statement)
+    return list(clusters.values())

@@ -1,0 +1,1 @@
+"""The pretrained models. Only `roles` and `choice` can be imported without torch."""

@@ -1,0 +1,70 @@
+"""Models that put a text, or a pair of texts, in a class."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from transformers import AutoModelForSequenceClassification
+
+from worker.pipeline.models.pretrained import Pretrained
+from worker.pipeline.models.runtime import Runtime
+
+_WINDOW_TOKENS = 512
+
+
+class Classifier(Pretrained):
+    def __init__(self, folder: Path, runtime: Runtime, *, quantise: bool = True) -> None:
+        super().__init__(AutoModelForSequenceClassification, folder, runtime, quantise=quantise)
+        labels = self.model.config.id2label
+        self.labels: list[str] = [labels[index].lower() for index in sorted(labels)]
+
+    def label(self, prefix: str) -> int:
+        for index, label in enumerate(self.labels):
+            if label.startswith(prefix):
+                return index
+        raise ValueError(f"it has no {prefix!r} class (found: {', '.join(self.labels)})")
+
+    def logits(self, *texts: Sequence[str]) -> torch.Tensor:
+        if not texts[0]:
+            return torch.empty(0, len(self.labels))
+        encoded = self.tokenizer(*map(list, texts), truncation=True, max_length=_WINDOW_TOKENS)
+
+        def run(batch: list[int]) -> list[list[float]]:
+            output = self.model(**self.runtime.padded(self.tokenizer, encoded, batch))
+            return list(output.logits.float().tolist())
+
+        lengths = [len(tokens) for tokens in encoded["input_ids"]]
+        return torch.tensor(self.runtime.in_batches(lengths, run))
+
+
+class PolarityClassifier(Classifier):
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        super().__init__(folder, runtime)
+        self._positive, self._negative = self.label("positive"), self.label("negative")
+
+    def log_odds(self, texts: Sequence[str]) -> list[float]:
+        logits = self.logits(texts)
+        return (logits[:, self._positive] - logits[:, self._negative]).tolist()
+
+
+class StarClassifier(Classifier):
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        # It sees too few texts to win back the time that quantising takes.
+        super().__init__(folder, runtime, quantise=False)
+        digits = [re.match(r"[0-5]\b", label) for label in self.labels]
+        self._stars = [int(digit[0]) for digit in digits if digit]
+        if len(self._stars) < len(self.labels):
+            raise ValueError(f"its classes are not star ratings (found: {', '.join(self.labels)})")
+
+    def stars(self, texts: Sequence[str]) -> list[int]:
+        return [self._stars[index] for index in self.logits(texts).argmax(1).tolist()]
+
+
+class Verifier(Classifier):
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        super().__init__(folder, runtime, quantise=False)
+        self._entailment = self.label("entailment")
+
+    def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
+        return self.logits(premises, claims).softmax(1)[:, self._entailment].tolist()

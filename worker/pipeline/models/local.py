@@ -1,0 +1,88 @@
+"""The real models, run in this process and loaded once."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub.utils
+import transformers
+
+from worker.pipeline.errors import ModelError
+from worker.pipeline.models.choice import ModelChoice
+from worker.pipeline.models.classifiers import PolarityClassifier, StarClassifier, Verifier
+from worker.pipeline.models.download import model_folder
+from worker.pipeline.models.embedder import Embedder
+from worker.pipeline.models.reader import Reader
+from worker.pipeline.models.roles import Answer, Role
+from worker.pipeline.models.runtime import Runtime
+from worker.pipeline.models.writer import Writer
+from worker.pipeline.progress import Progress
+from worker.pipeline.values import Vectors
+
+_LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
+    Role.EMBEDDING: Embedder,
+    Role.READER: Reader,
+    Role.POLARITY: PolarityClassifier,
+    Role.SENTIMENT: StarClassifier,
+    Role.WRITER: Writer,
+    Role.VERIFIER: Verifier,
+}
+
+
+class LocalModels:
+    def __init__(self, choice: ModelChoice) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        huggingface_hub.utils.logging.set_verbosity_error()
+        self._choice = choice
+        self._runtime = Runtime.choose(choice.device, choice.precision)
+        self._loaded: dict[Role, Any] = {}
+
+    def fingerprint(self, role: Role) -> str:
+        return self._choice.fingerprint(role)
+
+    def load(self, roles: Collection[Role], progress: Progress) -> None:
+        for role in roles:
+            if role not in self._loaded:
+                self._loaded[role] = self._load(role, progress)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        embedder: Embedder = self._loaded[Role.EMBEDDING]
+        return embedder.embed(texts)
+
+    def read(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
+        reader: Reader = self._loaded[Role.READER]
+        return reader.read(questions, passages)
+
+    def polarity(self, texts: Sequence[str]) -> list[float]:
+        classifier: PolarityClassifier = self._loaded[Role.POLARITY]
+        return classifier.log_odds(texts)
+
+    def stars(self, texts: Sequence[str]) -> list[int]:
+        classifier: StarClassifier = self._loaded[Role.SENTIMENT]
+        return classifier.stars(texts)
+
+    def condense(self, texts: Sequence[str], max_words: int) -> list[str]:
+        writer: Writer = self._loaded[Role.WRITER]
+        return writer.condense(texts, max_words)
+
+    def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
+        verifier: Verifier = self._loaded[Role.VERIFIER]
+        return verifier.entailment(premises, claims)
+
+    def _load(self, role: Role, progress: Progress) -> object:
+        name = self._choice.names[role]
+        action = "download"
+        try:
+            folder = model_folder(name, progress)
+            action = "load"
+            progress.begin("Loading models", None)
+            return _LOADERS[role](folder, self._runtime)
+        # The hub's client, transformers and safetensors share no narrower base class.
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
+            advice = "Check the name and the network, or set" if action == "download" else "Set"
+            raise ModelError(
+                f"Cannot {action} the {role} model {name}: {cause}. "
+                f"{advice} REVSUM_{role.upper()}_MODEL to a suitable hub name or folder."
+            ) from error

@@ -1,0 +1,53 @@
+"""What the pipeline asks of its models."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from worker.pipeline.progress import Progress
+from worker.pipeline.values import Span, Vectors
+
+
+class Role(StrEnum):
+    """Each has a setting, `REVSUM_<ROLE>_MODEL`."""
+
+    EMBEDDING = "embedding"
+    READER = "reader"
+    POLARITY = "polarity"
+    SENTIMENT = "sentiment"
+    WRITER = "writer"
+    VERIFIER = "verifier"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Answer:
+    """The reader's best span, whether or not it would rather abstain."""
+
+    span: Span
+    margin: float
+    """The span's log-odds against "no answer"."""
+
+
+class Models(Protocol):
+    def fingerprint(self, role: Role) -> str:
+        """Changes when the role's model does. Loads nothing."""
+
+    def load(self, roles: Collection[Role], progress: Progress) -> None:
+        """Make these roles ready, or raise `ModelError`."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector a text."""
+
+    def read(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]: ...
+
+    def polarity(self, texts: Sequence[str]) -> list[float]:
+        """Log-odds of praise against complaint."""
+
+    def stars(self, texts: Sequence[str]) -> list[int]:
+        """The most likely rating of each text."""
+
+    def condense(self, texts: Sequence[str], max_words: int) -> list[str]: ...
+
+    def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
+        """The probability that each premise supports its claim."""

@@ -1,0 +1,105 @@
+"""Which of a review's words can stand alone in public, and how they are tidied for it."""
+
+import re
+from collections.abc import Sequence
+
+from worker.pipeline.values import Span
+from worker.pipeline.words import words
+
+_CONTACT = re.compile(
+    r"""(?ix)
+      (?:https?://|www\.)\S+
+    | (?<![\w.+-])[\w.+-]+\s?(?:@|[\[(]at[\])])\s?[\w-]+(?:\s?(?:\.|[\[(]dot[\])])\s?[a-z]{2,})*
+    | (?<![\w.-])[\w.-]+(?:\.|\sdot\s)(?:com|net|org|info|biz|io|co|ly|uk|ru|cn|de|xyz|shop)\b\S*
+    | (?<![\w.-])[\w.-]+\.[a-z]{2,6}/\w\S*
+    | (?<![\w$.,])\+?\(?\d(?:[\s().-]{0,2}\d){6,}
+    | (?<!\w)@\w{3,}
+    """
+)
+_MARKUP = re.compile(r"[<>{}\[\]\\^]")
+_LEAD_IN = re.compile(
+    r"""(?ix)(?:(?:
+        and|but|also|plus|yet|still|anyway|anyways|oh|well(?=,)|so(?=,|\s(?:i|it|the)\b)|then
+      | overall|all\ in\ all|in\ addition|additionally|finally|lastly|secondly|firstly|besides
+      | (?:first|second|third|now|yes|again|that\ said|otherwise|other\ than\ that)(?=,)
+      | first\ of\ all|on\ the\ other\ hand|unfortunately|honestly|of\ course
+    )\b[\s,:-]+)+"""
+)
+_LEAD_OUT = re.compile(r"(?i)[\s,]+(?:though|as well|too|also|either|however|and|lol)$")
+
+# Each pattern that a clause matches multiplies its readability by the factor beside it.
+_FLAWS = [
+    (re.compile(pattern, re.IGNORECASE | re.VERBOSE), factor)
+    for pattern, factor in (
+        # It leans on what came before it.
+        (r"^(?:which|that|because|or|as|if|when|since|until|than|to|of|with|at|in)\b", 0.35),
+        (r"^(?:they|these|those|both|he|she|his|her|is|was|are|were|has|had|does|did)\b", 0.55),
+        (r"\b(?:does|did|do|is|was|can|will|has)(?:\s?n[o'’]?t)?(?:\s(?:too|so|that))?$", 0.3),
+        (r"\b(?:the|a|an|to|of|for|with|my|or|that|than)$", 0.3),
+        (r"\b(?:as\ i\ said|mentioned|above|below|the\ (?:latter|former|same))\b", 0.5),
+        # It is about the reviewer, not the product.
+        (
+            r"""\b(?:wife|husband|hubby|sons?|daughters?|m[ou]m|mother|dad|father|sister|brother
+            |grand(?:ma|pa|son|daughter|kid|child|mother|father)\w*|(?:boy|girl)?friends?|niece
+            |nephew|aunt|uncle|he|she|birthday|christmas|xmas|gift|yesterday|today)\b""",
+            0.35,
+        ),
+        (r"\b(?:i|we)\s(?:\w+\s)?(?:bought|got|purchased|ordered|received|went|called|had)\b", 0.6),
+        (r"\b(?:i|my|me|we|our)\b", 0.85),
+        (r"\b(?:reviews?|reviewers?|stars?|thanks?|amazon)\b", 0.6),
+        # It would look untidy.
+        (r"[$€£]\s?\d|\d\s?[$€£]", 0.7),
+        (r"[()\"“”:/*#=+!?]|\.\s", 0.65),
+        (r"([a-z])\1\1", 0.5),
+        (r"\b(?:fuck\w*|shit\w*|bitch\w*|asshole\w*|damn\w*|crap\w*|suck(?:s|ed)?|wtf)\b", 0.2),
+    )
+]
+
+
+def contact_spans(review_text: str) -> list[Span]:
+    """Found in the whole review, since a clause may hold only half of an address."""
+    return [Span(*match.span()) for match in _CONTACT.finditer(review_text)]
+
+
+def readability(review_text: str, span: Span, contacts: Sequence[Span]) -> float:
+    """From 1 for a plain, whole sentence down to 0 for words that must not be published."""
+    text = span.of(review_text)
+    if any(map(span.overlaps, contacts)) or _MARKUP.search(text):
+        return 0.0
+    core = _core(text)
+    length = len(words(core))
+    if not length:
+        return 0.0
+    score = min(0.4 + 0.15 * length, 1.0, (16 / length) ** 0.8)
+    for pattern, factor in _FLAWS:
+        if pattern.search(core):
+            score *= factor
+    if review_text.startswith("?", span.end):
+        score *= 0.2
+    if re.search(r"\b[A-Z]{5,}\b", core):
+        score *= 0.7
+    return max(score, 0.01)
+
+
+def quote(text: str) -> str:
+    """The clause as a sentence. Only spacing, capitals and linking words change."""
+    core = _core(text)
+    if core.isupper():
+        core = core.lower()
+    core = re.sub(r"\bi\b(?![.-])", "I", core)
+    if not core[1:2].isupper():
+        core = core[:1].upper() + core[1:]
+    return f"{core}."
+
+
+def _core(text: str) -> str:
+    text = " ".join(text.split())
+    text = re.sub(r" ?(['’]) (?=(?:s|t|m|d|ll|re|ve)\b)", r"\1", text)
+    text = re.sub(r" (?=[,.;:!?%)])|(?<=\() ", "", text)
+    if text.count("(") != text.count(")"):
+        text = text.strip("()")
+    if sum(map(text.count, '"“”')) == 1:
+        text = re.sub(r'^["“]|(?<!\d)["”]$', "", text)
+    if lead_in := _LEAD_IN.match(text):
+        text = text[lead_in.end() :]
+    return _LEAD_OUT.sub("", text).rstrip(" ,.!?")

@@ -1,0 +1,83 @@
+"""Step 3: ask the reader about each routed aspect, and find the words that hold the opinion."""
+
+import re
+from collections.abc import Sequence
+
+from worker.pipeline.aspects import Aspect
+from worker.pipeline.models.roles import Answer
+from worker.pipeline.routing import Route
+from worker.pipeline.splitting import trim
+from worker.pipeline.values import Span
+
+# The reader abstains on many real opinions, so a named aspect gets the benefit of the doubt.
+_NAMED_MARGIN = -6.0
+_UNNAMED_MARGIN = 0.0
+
+_JOINT = re.compile(r"(?i),\s+(?:(?:and|plus|so)\s+)?|\s+(?:and|&|plus|while)\s+|\s+[-–—]\s+")
+_NEW_SUBJECT = re.compile(r"(?i)(?:the|i|it|its|this|my|we|they|you|there|he|she)\b")
+_DEPENDENT = re.compile(r"(?i)(?:if|when|unless|as|for|with|because|since|after|once|even)\b")
+_DENIAL = re.compile(r"(?i)\b(?:no|not|without|lacks?|wish|if|needs?)\b|n['’]t\b")
+_FILLER = re.compile(r"(?i)\b(?:the|an?|its|my|life|quality|size|also|both|too)\b|\W")
+
+
+def question(aspect: Aspect, clause: str, route: Route) -> str:
+    """In the reviewer's own word: the reader does not know that a screen is a display."""
+    subject = route.mention.of(clause).lower() if route.mention else aspect.name
+    return f"How is the {' '.join(subject.split())}?"
+
+
+def is_answered(route: Route, answer: Answer) -> bool:
+    return answer.margin >= (_NAMED_MARGIN if route.mention else _UNNAMED_MARGIN)
+
+
+def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Route]) -> Span:
+    """The part of the clause that joins the mention to the answer, and still reads whole.
+
+    "Great screen, awful battery" comes apart; "the screen and speakers are great" does not.
+    """
+    if route.mention is None:
+        return Span(0, len(clause))
+    pieces = _pieces(clause)
+    mentions = [each.mention for each in routes if each.mention]
+    others = [mention for mention in mentions if mention != route.mention]
+
+    def is_bare(index: int) -> bool:
+        rest = list(pieces[index].of(clause))
+        for mention in filter(pieces[index].overlaps, mentions):
+            start, end = mention.shifted(-pieces[index].start)
+            rest[max(start, 0) : end] = " " * len(rest[max(start, 0) : end])
+        return not _FILLER.sub("", "".join(rest))
+
+    def stands_alone(index: int) -> bool:
+        names_another = any(map(pieces[index].overlaps, others))
+        starts_anew = names_another or _NEW_SUBJECT.match(clause, pieces[index].start)
+        return bool(starts_anew) and not is_bare(index)
+
+    own = [index for index, piece in enumerate(pieces) if piece.overlaps(route.mention)]
+    first, last = own[0], own[-1]
+    for index, piece in enumerate(pieces):
+        if piece.overlaps(answer.span) and (is_bare(own[0]) or not stands_alone(index)):
+            first, last = min(first, index), max(last, index)
+    if first == last and is_bare(first):
+        first, last = 0, len(pieces) - 1
+    # "No ports, camera or keyboard": a denial reaches over the items of a list.
+    if (
+        first
+        and _DENIAL.search(clause, 0, pieces[first].start)
+        and not _reads_whole(clause, pieces[first])
+    ):
+        first = 0
+    if _DEPENDENT.match(clause, pieces[first].start):
+        first, last = (first, len(pieces) - 1) if first == 0 else (first - 1, last)
+    while last + 1 < len(pieces) and not stands_alone(last + 1):
+        last += 1
+    return trim(clause, Span(pieces[first].start, pieces[last].end))
+
+
+def _reads_whole(clause: str, piece: Span) -> bool:
+    return bool(_NEW_SUBJECT.match(clause, piece.start)) or " or " not in piece.of(clause)
+
+
+def _pieces(clause: str) -> list[Span]:
+    edges = [0, *(edge for joint in _JOINT.finditer(clause) for edge in joint.span()), len(clause)]
+    return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]

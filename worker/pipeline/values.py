@@ -1,0 +1,134 @@
+"""What the stages pass to each other. Offsets count code points, end exclusive."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Vectors: TypeAlias = "NDArray[np.float32]"
+
+OVERALL = "overall"
+ALL_RATINGS = 0
+
+
+class Polarity(StrEnum):
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    NEUTRAL = "neutral"
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Review:
+    review_id: str
+    text: str
+    rating: float | None = None
+    hidden: bool = False
+    """Counted, but never quoted or cited."""
+
+    @property
+    def stars(self) -> int | None:
+        """The rating's group: halves round up."""
+        return None if self.rating is None else int(self.rating + 0.5)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
+class Statement:
+    """One thing that a review says. With an aspect, it is an opinion."""
+
+    review: Review
+    span: Span
+    text: str
+    aspect: str | None
+    polarity: Polarity
+    strength: float
+    """How plainly it is praise or complaint, from 0 to 1."""
+    negated: bool
+    readability: float
+    """How well it reads on its own, up to 1. At 0 it is never quoted."""
+    embedding: Vectors
+
+
+@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
+class KeyPoint:
+    """Something that reviewers agree on, in the words of one of them."""
+
+    text: str
+    quoted: Statement
+    members: tuple[Statement, ...]
+    """One for each review that makes the point, the closest first."""
+
+    @property
+    def polarity(self) -> Polarity:
+        return self.quoted.polarity
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Sentence:
+    text: str
+    evidence: tuple[Statement, ...]
+    generated: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Scores:
+    predicted_stars: int
+    sentiment_score: float | None
+    rouge1_precision: float
+    rouge1_recall: float
+    rouge2_precision: float
+    rouge2_recall: float
+    support_score: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Group:
+    """The reviews behind one summary, and what they say on its subject."""
+
+    aspect: str
+    rating: int
+    reviews: tuple[Review, ...]
+    statements: tuple[Statement, ...]
+    positive_count: int
+    negative_count: int
+
+    @property
+    def mean_rating(self) -> float | None:
+        ratings = [review.rating for review in self.reviews if review.rating is not None]
+        return sum(ratings) / len(ratings) if ratings else None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Summary:
+    group: Group
+    key_points: tuple[KeyPoint, ...]
+    sentences: tuple[Sentence, ...]
+    rejected: int = 0
+    """Generated sentences that the verifier found no support for."""
+    scores: Scores | None = None
+
+    @property
+    def text(self) -> str | None:
+        return " ".join(sentence.text for sentence in self.sentences) or None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ProductSummaries:
+    opinions: tuple[Statement, ...]
+    summaries: tuple[Summary, ...]

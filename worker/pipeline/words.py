@@ -1,0 +1,34 @@
+"""English words, as several stages need to see them."""
+
+import re
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
+NEGATIONS = frozenset(
+    """not no never nothing none nor neither without hardly barely cannot cant dont doesnt
+    didnt isnt wasnt wont arent werent couldnt wouldnt shouldnt havent hasnt hadnt aint""".split()
+)
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those it its i im ive me my we our us you your they their them
+    he she his her is are was were be been being am has have had do does did will would can
+    could and or so also of to in on at for with as by from about there here very really
+    quite just s all one thing far much too well""".split()
+)
+
+
+def words(text: str) -> list[str]:
+    """Lower case, with contractions closed up: "don't" and "dont" are one word."""
+    return _WORD.findall(re.sub(r"(?: ['’´`] |['’´`])(?=[a-z])", "", text.lower()))
+
+
+def content_words(text: str) -> frozenset[str]:
+    """Without grammar words and plural endings, and with every negation as "not"."""
+    return frozenset(
+        "not" if word in NEGATIONS else word.removesuffix("s")
+        for word in words(text)
+        if word not in FUNCTION_WORDS
+    )
+
+
+def is_negated(text: str) -> bool:
+    return not NEGATIONS.isdisjoint(words(text))

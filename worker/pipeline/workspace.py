@@ -1,0 +1,87 @@
+"""What every stage works with: models, and a cache so that no result is paid for twice."""
+
+import hashlib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+from worker.pipeline.models.roles import Models
+from worker.pipeline.progress import Progress, Stopwatch
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class CacheEntry:
+    key: str
+    value: bytes
+    review_ids: frozenset[str]
+    """The reviews that it was made from. Deleting one of them must remove the entry."""
+
+
+class Cache(Protocol):
+    def get(self, keys: Collection[str]) -> Mapping[str, bytes]: ...
+
+    def put(self, entries: Sequence[CacheEntry], *, more_to_come: bool) -> None:
+        """`more_to_come` says that the same step has further chunks to compute."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Request(Generic[T]):
+    """One input to a model. `key` is a digest of all that the result depends on."""
+
+    key: str
+    item: T
+    review_ids: Collection[str]
+    cost: int = 1
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Workspace:
+    models: Models
+    cache: Cache
+    progress: Progress = field(default_factory=Progress)
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+
+    def stored_or_computed(
+        self,
+        step: str,
+        requests: Sequence[Request[T]],
+        compute: Callable[[Sequence[T]], Sequence[bytes]],
+        *,
+        chunk_cost: int,
+    ) -> list[bytes]:
+        """Answer each request. New results are stored a chunk at a time, so a run can resume."""
+        with self.stopwatch.timing("cache"):
+            results = dict(self.cache.get({request.key for request in requests}))
+        missing = {request.key: request for request in requests if request.key not in results}
+        if missing:
+            self.progress.begin(step, sum(request.cost for request in missing.values()))
+        chunks = _chunks(list(missing.values()), chunk_cost)
+        for chunk in chunks:
+            values = compute([request.item for request in chunk])
+            entries = [
+                CacheEntry(key=request.key, value=value, review_ids=frozenset(request.review_ids))
+                for request, value in zip(chunk, values, strict=True)
+            ]
+            with self.stopwatch.timing("cache"):
+                self.cache.put(entries, more_to_come=chunk is not chunks[-1])
+            results.update((entry.key, entry.value) for entry in entries)
+            self.progress.advance(sum(request.cost for request in chunk))
+        return [results[request.key] for request in requests]
+
+
+def digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+def _chunks(requests: Sequence[Request[T]], limit: int) -> list[list[Request[T]]]:
+    chunks: list[list[Request[T]]] = []
+    cost = limit
+    for request in requests:
+        if cost >= limit:
+            chunks.append([])
+            cost = 0
+        chunks[-1].append(request)
+        cost += request.cost
+    return chunks

@@ -1,0 +1,1 @@
+"""Train the models that revsum learns from reviews."""
