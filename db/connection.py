@@ -35,7 +35,11 @@ class Database:
         if self.is_sqlite:
             # A reader that later writes fails at once, whatever the busy timeout.
             return self._transaction("BEGIN IMMEDIATE")
-        return self._transaction(isolation_level="READ COMMITTED")
+        # A frozen process must not hold its locks for ever.
+        return self._transaction(
+            "SET LOCAL idle_in_transaction_session_timeout = '60s'",
+            isolation_level="READ COMMITTED",
+        )
 
     @contextmanager
     def migrate(self) -> Iterator[sa.Connection]:

@@ -8,8 +8,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from db.statements import upsert
-from db.tables import recipes
+from db.tables import recipes, work
 from db.values import RecipeChoice
+from db.work import WorkRow
 
 RecipeBody = Mapping[str, Any]
 
@@ -20,15 +21,22 @@ def load_recipe(connection: sa.Connection, recipe_id: str) -> RecipeBody:
     return body
 
 
-def apply_choice(
-    connection: sa.Connection, current_ids: Iterable[str | None], choice: RecipeChoice
-) -> dict[str | None, str]:
-    """Map each current recipe (None for a new product) to the one that it becomes."""
+def choose_recipes(
+    connection: sa.Connection, locked: Iterable[WorkRow], choice: RecipeChoice
+) -> list[str]:
+    """Store each product's recipe, and return the products for which it changed."""
+    current = {row.product_id: row.recipe_id for row in locked}
     chosen, bodies = {}, {}
-    for current in set(current_ids):
-        base = load_recipe(connection, current) if current else choice.defaults
-        body = {**base, **choice.overrides}
-        recipe_id = hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()[:32]
-        chosen[current], bodies[recipe_id] = recipe_id, body
+    for old in set(current.values()):
+        body = {**(load_recipe(connection, old) if old else choice.defaults), **choice.overrides}
+        new = hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()[:32]
+        if new != old:
+            chosen[old], bodies[new] = new, body
     upsert(connection, recipes, [{"recipe_id": key, "body": bodies[key]} for key in sorted(bodies)])
-    return chosen
+    changed = [product_id for product_id, old in current.items() if old in chosen]
+    if changed:
+        connection.execute(
+            work.update().where(work.c.product_id == sa.bindparam("product")),
+            [{"product": each, "recipe_id": chosen[current[each]]} for each in changed],
+        )
+    return changed

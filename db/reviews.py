@@ -1,7 +1,7 @@
 """Store changes to reviews and queue their products, in one transaction."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,13 +9,13 @@ import sqlalchemy as sa
 
 from db.connection import Database
 from db.feed import Kind, announce
-from db.recipes import apply_choice
+from db.recipes import choose_recipes
 from db.removal import published, remove_reviews
 from db.statements import Row, chunks, insert, select_reviews, upsert
-from db.tables import REVIEW_KEY, products, reviews, tombstones, work
+from db.tables import REVIEW_KEY, products, reviews, tombstones
 from db.values import RecipeChoice, ReviewChange, StoreCounts
 from db.withholding import unlink_reviews
-from db.work import WorkRow, lock, make_due
+from db.work import lock, make_due
 
 _CONTENT = ("rating", "title", "text", "created_at")
 _COLUMNS = (*REVIEW_KEY, *_CONTENT, "updated_at")
@@ -104,7 +104,9 @@ def store_changes(
         ]
 
         due = dict(plan.changed_reviews)
-        for product_id in _choose_recipes(connection, locked, plan.categories, recipe):
+        for product_id in choose_recipes(
+            connection, map(locked.__getitem__, plan.categories), recipe
+        ):
             due.setdefault(product_id, 1)
         for product_id in emptied:
             del due[product_id]
@@ -155,24 +157,3 @@ def _store_products(connection: sa.Connection, categories: Mapping[str, str | No
     rows = [{"product_id": each, "category": categories[each], "revision": 0} for each in differing]
     upsert(connection, products, rows, replace=["category"])
     return [product_id for product_id in differing if product_id in stored]
-
-
-def _choose_recipes(
-    connection: sa.Connection,
-    locked: Mapping[str, WorkRow],
-    product_ids: Collection[str],
-    choice: RecipeChoice,
-) -> list[str]:
-    """Store each product's recipe and return the products for which it changed."""
-    current = {product_id: locked[product_id].recipe_id for product_id in product_ids}
-    chosen = apply_choice(connection, current.values(), choice)
-    updates = [
-        {"product": product_id, "recipe_id": chosen[old]}
-        for product_id, old in current.items()
-        if chosen[old] != old
-    ]
-    if updates:
-        connection.execute(
-            work.update().where(work.c.product_id == sa.bindparam("product")), updates
-        )
-    return [update["product"] for update in updates]

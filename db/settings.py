@@ -22,3 +22,11 @@ class DatabaseSettings(EnvironmentSettings):
     database_url: str = Field(default="sqlite:///revsum.db", repr=False)
     database_schema: str | None = Field(default=None, pattern=r"^[a-z_][a-z0-9_]{0,62}$")
     """Postgres only: keeps the tables apart from another application's."""
+
+
+class QueueSettings(EnvironmentSettings):
+    lease_seconds: float = Field(default=60, gt=0)
+    """How long a silent worker keeps its product."""
+    max_attempts: int = Field(default=3, ge=1)
+    retry_seconds: float = Field(default=30, ge=0)
+    """The wait after a first failure. It doubles with each further one."""

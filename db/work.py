@@ -1,6 +1,7 @@
 """The writers' side of the work table: lock products, and make them due."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,6 +16,22 @@ BULK_REVIEWS = 100
 
 NO_LEASE = {"lease_token": None, "lease_expires_at": None, "progress": None}
 NOTHING_DUE = {"due_since": None, "not_before": None, "backlog": 0, "bulk": False}
+
+
+def is_claimable(moment: datetime) -> sa.ColumnElement[bool]:
+    """Behind, not failed and not leased. Callers decide whether to wait out the backoff."""
+    unleased = work.c.lease_expires_at.is_(None) | (work.c.lease_expires_at <= moment)
+    return work.c.due_since.is_not(None) & ~work.c.failed & unleased
+
+
+def state_at(moment: datetime) -> sa.ColumnElement[str]:
+    """Every product is in exactly one state."""
+    return sa.case(
+        (work.c.failed, "failed"),
+        (work.c.lease_expires_at > moment, "running"),
+        (work.c.due_since.is_not(None), "due"),
+        else_="current",
+    )
 
 
 def lock(

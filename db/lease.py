@@ -1,0 +1,184 @@
+"""A worker's hold on one product. Every write checks the fencing token first."""
+
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from datetime import timedelta
+from typing import Any, Literal, Protocol, TypeVar
+
+import sqlalchemy as sa
+
+from db.connection import Database
+from db.errors import DatabaseUnavailableError, LeaseLostError
+from db.feed import announce
+from db.publishing import Publication, replace_rows
+from db.settings import QueueSettings
+from db.snapshot import Snapshot
+from db.statements import chunks, now, upsert
+from db.tables import attempts, cache, cache_sources, work
+from db.work import BULK_REVIEWS, NO_LEASE, NOTHING_DUE, WorkRow
+
+T = TypeVar("T")
+StageSeconds = Mapping[str, float]
+
+_OUTAGE_SECONDS = 60
+_LONGEST_BACKOFF_SECONDS = 3600
+
+
+class CachedResult(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def value(self) -> bytes: ...
+    @property
+    def review_ids(self) -> Collection[str]: ...
+
+
+class Lease:
+    """Each method raises `LeaseLostError` once the product is someone else's, or gone."""
+
+    def __init__(
+        self,
+        database: Database,
+        settings: QueueSettings,
+        *,
+        product_id: str,
+        token: int,
+        attempt: int,
+    ) -> None:
+        self.product_id = product_id
+        self.attempt = attempt
+        self.settings = settings
+        self._database = database
+        self._token = token
+        self._held = sa.select(work).filter_by(product_id=product_id, lease_token=token)
+
+    def snapshot(self) -> Snapshot:
+        return self._read(Snapshot.take)
+
+    def cached(self, keys: Collection[str]) -> dict[str, bytes]:
+        query = sa.select(cache.c.key, cache.c.value).filter_by(product_id=self.product_id)
+        return self._read(
+            lambda connection, _: {
+                key: value
+                for chunk in chunks(keys)
+                for key, value in connection.execute(query.where(cache.c.key.in_(chunk)))
+            }
+        )
+
+    def store(self, snapshot: Snapshot, results: Sequence[CachedResult]) -> None:
+        """Cache results, except those from reviews that changed while they were computed."""
+
+        def store(connection: sa.Connection, row: WorkRow) -> None:
+            sources = {review_id for result in results for review_id in result.review_ids}
+            changed = snapshot.changed_since(connection, row, sources)
+            values, links = [], []
+            for result in results:
+                if changed.isdisjoint(result.review_ids):
+                    key = {"product_id": self.product_id, "key": result.key}
+                    values.append({**key, "value": result.value})
+                    links += [{**key, "review_id": each} for each in result.review_ids]
+            upsert(connection, cache, values)
+            upsert(connection, cache_sources, links)
+
+        self._write(store)
+
+    def heartbeat(self, progress: str | None) -> None:
+        def extend(connection: sa.Connection, _: WorkRow) -> None:
+            expiry = now(connection) + timedelta(seconds=self.settings.lease_seconds)
+            self._update(connection, lease_expires_at=expiry, progress=progress)
+
+        self._write(extend, patience=0)
+
+    def publish(self, snapshot: Snapshot, publication: Publication, seconds: StageSeconds) -> None:
+        """Publish even if newer reviews have come: the product then stays due."""
+
+        def publish(connection: sa.Connection, row: WorkRow) -> None:
+            started = time.perf_counter()
+            changed = snapshot.changed_since(connection, row, snapshot.reviews)
+            replace_rows(connection, self.product_id, publication, changed)
+            backlog = row.backlog - snapshot.backlog
+            left: Mapping[str, Any] = {
+                "due_since": snapshot.taken_at,
+                "not_before": now(connection),
+                "backlog": backlog,
+                "bulk": backlog > BULK_REVIEWS,
+            }
+            self._update(
+                connection,
+                done_revision=snapshot.revision,
+                fingerprint=publication.fingerprint,
+                attempts=0,
+                **NO_LEASE,
+                **(NOTHING_DUE if row.wanted_revision == snapshot.revision else left),
+            )
+            self._log(
+                connection, "published", {**seconds, "publish": time.perf_counter() - started}
+            )
+            announce(connection, {self.product_id: "updated"})
+
+        self._write(publish)
+
+    def fail(self, cause: str, traceback: str, seconds: StageSeconds) -> bool:
+        """Record a failure. Return whether it was the product's last attempt."""
+
+        def fail(connection: sa.Connection, row: WorkRow) -> bool:
+            was_last: bool = row.attempts >= self.settings.max_attempts
+            backoff = self.settings.retry_seconds * 2 ** min(max(row.attempts - 1, 0), 20)
+            retry_at = now(connection) + timedelta(seconds=min(backoff, _LONGEST_BACKOFF_SECONDS))
+            self._update(connection, failed=was_last, not_before=retry_at, **NO_LEASE)
+            self._log(connection, "failed", seconds, cause=cause, traceback=traceback)
+            return was_last
+
+        return self._write(fail)
+
+    def release(self, outcome: Literal["released", "yielded"], seconds: StageSeconds) -> None:
+        """Give the product back and refund the attempt. One that yields queues as a backfill."""
+
+        def release(connection: sa.Connection, row: WorkRow) -> None:
+            self._update(connection, attempts=max(row.attempts - 1, 0), **NO_LEASE)
+            if outcome == "yielded":
+                self._update(connection, bulk=True, not_before=now(connection))
+            self._log(connection, outcome, seconds)
+
+        self._write(release, patience=0)
+
+    def _update(self, connection: sa.Connection, **values: Any) -> None:
+        connection.execute(work.update().filter_by(product_id=self.product_id).values(values))
+
+    def _log(
+        self, connection: sa.Connection, outcome: str, seconds: StageSeconds, **error: str
+    ) -> None:
+        rounded = {stage: round(each, 3) for stage, each in seconds.items()}
+        entry = {"finished_at": now(connection), "outcome": outcome, "stage_seconds": rounded}
+        connection.execute(attempts.update().filter_by(id=self._token).values(**entry, **error))
+
+    def _read(self, action: Callable[[sa.Connection, WorkRow], T]) -> T:
+        return self._fenced(self._database.read, self._held, action, _OUTAGE_SECONDS)
+
+    def _write(
+        self, action: Callable[[sa.Connection, WorkRow], T], patience: float = _OUTAGE_SECONDS
+    ) -> T:
+        locking = self._held.with_for_update(key_share=True)
+        return self._fenced(self._database.write, locking, action, patience)
+
+    def _fenced(
+        self,
+        transaction: Callable[[], AbstractContextManager[sa.Connection]],
+        held: sa.Executable,
+        action: Callable[[sa.Connection, WorkRow], T],
+        patience: float,
+    ) -> T:
+        """Waits out a short outage, so that a restart of the database wastes no model work."""
+        give_up_at = time.monotonic() + patience
+        while True:
+            try:
+                with transaction() as connection:
+                    row = connection.execute(held).first()
+                    if row is None:
+                        raise LeaseLostError(self.product_id)
+                    return action(connection, row)
+            except DatabaseUnavailableError:
+                if time.monotonic() >= give_up_at:
+                    raise
+                time.sleep(0.5)

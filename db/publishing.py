@@ -1,0 +1,53 @@
+"""Replace a product's published rows. Callers hold its work row."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from db import tables, withholding
+from db.statements import Row, chunks, insert, now
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Publication:
+    """All of one product's rows, by table."""
+
+    fingerprint: str
+    opinions: Sequence[Row]
+    summaries: Sequence[Row]
+    key_points: Sequence[Row]
+    key_point_reviews: Sequence[Row]
+    citations: Sequence[Row]
+    cache_keys: Collection[str]
+    """The cached results that went into them. The product's others are dropped."""
+
+
+def replace_rows(
+    connection: sa.Connection, product_id: str, publication: Publication, changed: Collection[str]
+) -> None:
+    """Leave out whatever came from the `changed` reviews, and whatever is hidden."""
+    for table in (tables.summaries, tables.opinions):
+        connection.execute(table.delete().filter_by(product_id=product_id))
+    # The revision is filled in when the change is announced.
+    stamp = {"fingerprint": publication.fingerprint, "revision": 0, "updated_at": now(connection)}
+    insert(connection, tables.summaries, [{**row, **stamp} for row in publication.summaries])
+    insert(connection, tables.key_points, publication.key_points)
+    for table, rows in (
+        (tables.opinions, publication.opinions),
+        (tables.key_point_reviews, publication.key_point_reviews),
+        (tables.citations, publication.citations),
+    ):
+        insert(connection, table, [row for row in rows if row["review_id"] not in changed])
+
+    citing = {
+        (r["aspect"], r["rating"]) for r in publication.citations if r["review_id"] in changed
+    }
+    withholding.blank_summaries(connection, product_id, citing)
+    withholding.withhold_reviews(connection, product_id, changed)
+    withholding.apply_hides(connection, product_id)
+
+    its = tables.cache.c.product_id == product_id
+    stored = set(connection.scalars(sa.select(tables.cache.c.key).where(its)))
+    for chunk in chunks(stored.difference(publication.cache_keys)):
+        connection.execute(tables.cache.delete().where(its, tables.cache.c.key.in_(chunk)))

@@ -1,0 +1,158 @@
+"""Read what is published. One product comes from one snapshot, so it is never half old."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from db.connection import Database
+from db.recipes import RecipeBody
+from db.statements import now
+from db.tables import citations, key_points, products, recipes, reviews, summaries, work
+from db.work import state_at
+
+_PAGE = 1000
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class KeyPoint:
+    position: int
+    text: str | None
+    """None while it is hidden, or from a takedown until the next run."""
+    polarity: str
+    review_count: int
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Citation:
+    """Words of a review that support the summary's sentence at `position`."""
+
+    position: int
+    sentence: str
+    review_id: str
+    start_char: int
+    end_char: int
+    quote: str
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Summary:
+    """A row of `summaries`. The aspect `overall` and the rating 0 mean all."""
+
+    product_id: str
+    aspect: str
+    rating: int
+    text: str | None
+    review_count: int
+    positive_count: int
+    negative_count: int
+    mean_rating: float | None
+    predicted_stars: int | None
+    sentiment_score: float | None
+    rouge1_precision: float | None
+    rouge1_recall: float | None
+    rouge2_precision: float | None
+    rouge2_recall: float | None
+    support_score: float | None
+    profile: str
+    fingerprint: str
+    revision: int
+    updated_at: datetime
+    key_points: tuple[KeyPoint, ...]
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Product:
+    product_id: str
+    category: str | None
+    revision: int
+    """0 until something is published."""
+    state: str
+    """`current`, `due`, `running` or `failed`."""
+    summaries: tuple[Summary, ...]
+
+    def summary(self, aspect: str = "overall", rating: int = 0) -> Summary | None:
+        found = (each for each in self.summaries if (each.aspect, each.rating) == (aspect, rating))
+        return next(found, None)
+
+
+def read_product(database: Database, product_id: str) -> Product | None:
+    with database.read() as connection:
+        query = sa.select(products, state_at(now(connection)).label("state")).join_from(
+            products, work, products.c.product_id == work.c.product_id
+        )
+        row = (
+            connection.execute(query.where(products.c.product_id == product_id)).mappings().first()
+        )
+        if row is None:
+            return None
+        start, end = citations.c.start_char, citations.c.end_char
+        quote = sa.func.substr(reviews.c.text, start + 1, end - start).label("quote")
+        quotes = sa.select(citations, quote).join_from(citations, reviews)
+        cited = _by_summary(connection, quotes, citations, product_id, Citation)
+        points = _by_summary(connection, sa.select(key_points), key_points, product_id, KeyPoint)
+        its = sa.select(summaries).filter_by(product_id=product_id)
+        ordered = its.order_by(summaries.c.aspect != "overall", *summaries.primary_key)
+        return Product(
+            **row,
+            summaries=tuple(
+                Summary(
+                    **each,
+                    key_points=tuple(points[each["aspect"], each["rating"]]),
+                    citations=tuple(cited[each["aspect"], each["rating"]]),
+                )
+                for each in connection.execute(ordered).mappings()
+            ),
+        )
+
+
+def product_ids(database: Database) -> Iterator[str]:
+    """In pages, since on SQLite one long read would hold up every writer."""
+    query = sa.select(products.c.product_id).order_by(products.c.product_id).limit(_PAGE)
+    page = [""]
+    while page:
+        with database.read() as connection:
+            page = list(connection.scalars(query.where(products.c.product_id > page[-1])))
+        yield from page
+
+
+def has_review(database: Database, product_id: str, review_id: str) -> bool:
+    query = sa.select(reviews.c.review_id).filter_by(product_id=product_id, review_id=review_id)
+    with database.read() as connection:
+        return connection.scalar(query) is not None
+
+
+def recipe_of(database: Database, product_id: str) -> RecipeBody:
+    query = (
+        sa.select(recipes.c.body).join_from(work, recipes).where(work.c.product_id == product_id)
+    )
+    with database.read() as connection:
+        body: RecipeBody = connection.scalar(query) or {}
+    return body
+
+
+def rated_texts(database: Database) -> list[tuple[str, float]]:
+    """Every stored review that has both, for training."""
+    query = sa.select(reviews.c.text, reviews.c.rating)
+    with database.read() as connection:
+        rows = connection.execute(query.where(reviews.c.text != "", reviews.c.rating.is_not(None)))
+        return [(text, rating) for text, rating in rows]
+
+
+def _by_summary(
+    connection: sa.Connection,
+    query: sa.Select[*tuple[Any, ...]],
+    table: sa.Table,
+    product_id: str,
+    kind: Any,
+) -> dict[tuple[str, int], list[Any]]:
+    names = [field.name for field in fields(kind)]
+    found = defaultdict(list)
+    its = query.where(table.c.product_id == product_id).order_by(*table.primary_key)
+    for row in connection.execute(its).mappings():
+        found[row["aspect"], row["rating"]].append(kind(**{name: row[name] for name in names}))
+    return found

@@ -1,0 +1,62 @@
+"""A product's input as it stood at one moment."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from db.recipes import RecipeBody, load_recipe
+from db.statements import chunks, now
+from db.tables import hides, reviews
+from db.work import WorkRow
+
+
+class Content(NamedTuple):
+    """The parts of a review that summaries depend on."""
+
+    text: str
+    rating: float | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Snapshot:
+    product_id: str
+    revision: int
+    backlog: int
+    taken_at: datetime
+    recipe: RecipeBody
+    reviews: Mapping[str, Content]
+    hidden_review_ids: frozenset[str]
+
+    @classmethod
+    def take(cls, connection: sa.Connection, row: WorkRow) -> "Snapshot":
+        hidden = sa.select(hides.c.review_id).filter_by(product_id=row.product_id)
+        return cls(
+            product_id=row.product_id,
+            revision=row.wanted_revision,
+            backlog=row.backlog,
+            taken_at=now(connection),
+            recipe=load_recipe(connection, row.recipe_id),
+            reviews=_contents(connection, reviews.c.product_id == row.product_id),
+            hidden_review_ids=frozenset(connection.scalars(hidden)),
+        )
+
+    def changed_since(
+        self, connection: sa.Connection, locked: WorkRow, review_ids: Collection[str]
+    ) -> set[str]:
+        """Those of the reviews that have been edited or deleted since."""
+        if locked.wanted_revision == self.revision:
+            return set()
+        changed = set()
+        for chunk in chunks(review_ids):
+            these = (reviews.c.product_id == self.product_id) & reviews.c.review_id.in_(chunk)
+            stored = _contents(connection, these)
+            changed |= {each for each in chunk if stored.get(each) != self.reviews[each]}
+        return changed
+
+
+def _contents(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str, Content]:
+    query = sa.select(reviews.c.review_id, reviews.c.text, reviews.c.rating).where(which)
+    return {key: Content(text, rating) for key, text, rating in connection.execute(query)}

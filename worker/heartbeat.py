@@ -1,0 +1,54 @@
+"""Keep a lease alive while models run, and tell the table how far the job is."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from db.errors import DatabaseError, LeaseLostError
+from db.lease import Lease
+from worker.pipeline.progress import Progress
+
+_LONGEST_INTERVAL_SECONDS = 5
+
+
+class Heartbeat(Progress):
+    """Passes progress on, and stops the job at its next report once the lease is lost."""
+
+    def __init__(self, lease: Lease, shown: Progress) -> None:
+        self._lease = lease
+        self._shown = shown
+        self._step: str | None = None
+        self._done = self._total = 0.0
+        self._lost = False
+
+    def begin(self, step: str, total: float | None, *, in_bytes: bool = False) -> None:
+        self._step, self._done, self._total = step, 0, total or 0
+        self._shown.begin(step, total, in_bytes=in_bytes)
+
+    def advance(self, amount: float) -> None:
+        if self._lost:
+            raise LeaseLostError(self._lease.product_id)
+        self._done += amount
+        self._shown.advance(amount)
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        finished = threading.Event()
+        thread = threading.Thread(target=self._beat, args=(finished,), daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            thread.join()
+
+    def _beat(self, finished: threading.Event) -> None:
+        interval = min(self._lease.settings.lease_seconds / 4, _LONGEST_INTERVAL_SECONDS)
+        while not (finished.wait(interval) or self._lost):
+            share = f" {self._done / self._total:.0%}" if self._total else ""
+            try:
+                # The next beat may get through before the lease runs out.
+                with suppress(DatabaseError):
+                    self._lease.heartbeat(self._step and self._step + share)
+            except LeaseLostError:
+                self._lost = True

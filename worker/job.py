@@ -1,0 +1,141 @@
+"""The one job: claim a product, compute its summaries, publish them."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from db.errors import DatabaseError, DatabaseUnavailableError, LeaseLostError
+from db.lease import Lease
+from db.queue import WorkQueue
+from db.snapshot import Snapshot
+from worker.causes import describe
+from worker.deadline import deadline
+from worker.heartbeat import Heartbeat
+from worker.lease_cache import LeaseCache, MakeWay
+from worker.model_holder import ModelHolder
+from worker.pipeline.errors import ModelError, RecipeError
+from worker.pipeline.progress import Progress, Stopwatch
+from worker.pipeline.values import Review
+from worker.pipeline.workspace import Workspace
+from worker.rows import publication
+from worker.settings import WorkerSettings
+
+logger = logging.getLogger(__name__)
+
+
+class Outcome(StrEnum):
+    IDLE = "idle"
+    PUBLISHED = "published"
+    FAILED = "failed"
+    YIELDED = "yielded"
+    LOST = "lost"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class JobResult:
+    outcome: Outcome
+    cause: str | None = None
+    stage_seconds: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Refresher:
+    queue: WorkQueue
+    holder: ModelHolder
+    limits: WorkerSettings | None = None
+    """A deadline ends the process, so only supervised workers have limits."""
+    progress: Progress = field(default_factory=Progress)
+
+    def refresh(self, product_id: str | None = None) -> JobResult:
+        """Bring the next due product, or the named one, up to date.
+
+        Raises what is no fault of the product's: `ModelError`, `RecipeError` and an outage.
+        """
+        body = self.queue.next_recipe(product_id)
+        if body is None:
+            return JobResult(outcome=Outcome.IDLE)
+        # Load before claiming: a broken worker must not use up the catalogue's attempts.
+        self.holder.prepare(body, self.progress)
+        lease = self.queue.claim(product_id)
+        if lease is None:
+            return JobResult(outcome=Outcome.IDLE)
+
+        about = {"product": lease.product_id, "attempt": lease.attempt}
+        logger.info("started", extra=about)
+        try:
+            result = self._attempt(lease)
+        except LeaseLostError:
+            result = JobResult(outcome=Outcome.LOST)
+        seconds = {stage: round(each, 3) for stage, each in result.stage_seconds.items()}
+        logger.log(
+            logging.ERROR if result.cause else logging.INFO,
+            result.outcome,
+            extra={**about, "cause": result.cause, "seconds": seconds or None},
+        )
+        return result
+
+    def _attempt(self, lease: Lease) -> JobResult:
+        stopwatch, heartbeat = Stopwatch(), Heartbeat(lease, self.progress)
+        seconds, snapshot = stopwatch.seconds, None
+        try:
+            limit = self.limits.job_deadline_seconds if self.limits else None
+            with heartbeat.beating(), deadline(limit, lease, stopwatch):
+                with stopwatch.timing("fetch"):
+                    snapshot = lease.snapshot()
+                self._summarise_and_publish(lease, snapshot, heartbeat, stopwatch)
+        except MakeWay:
+            lease.release("yielded", seconds)
+            return JobResult(outcome=Outcome.YIELDED, stage_seconds=seconds)
+        except LeaseLostError:
+            raise
+        except (KeyboardInterrupt, SystemExit, ModelError, RecipeError, DatabaseUnavailableError):
+            with suppress(DatabaseError, LeaseLostError):
+                lease.release("released", seconds)
+            raise
+        except Exception as error:
+            texts = [each.text for each in snapshot.reviews.values()] if snapshot else []
+            cause, traceback = describe(error, texts)
+            lease.fail(cause, traceback, seconds)
+            return JobResult(outcome=Outcome.FAILED, cause=cause, stage_seconds=seconds)
+        return JobResult(outcome=Outcome.PUBLISHED, stage_seconds=seconds)
+
+    def _summarise_and_publish(
+        self, lease: Lease, snapshot: Snapshot, progress: Progress, stopwatch: Stopwatch
+    ) -> None:
+        from worker.pipeline.summarise import summarise
+
+        recipe, models = self.holder.prepare(snapshot.recipe, progress), self.holder.models
+        reviews = [
+            Review(
+                review_id=key, text=text, rating=rating, hidden=key in snapshot.hidden_review_ids
+            )
+            for key, (text, rating) in snapshot.reviews.items()
+        ]
+        cache = LeaseCache(lease, snapshot, self._should_make_way(time.monotonic()))
+        workspace = Workspace(models=models, cache=cache, progress=progress, stopwatch=stopwatch)
+        rows = publication(
+            lease.product_id,
+            summarise(reviews, recipe, workspace),
+            profile=recipe.profile,
+            fingerprint=recipe.fingerprint(models.fingerprint),
+            cache_keys=cache.used_keys,
+        )
+        progress.begin("Publishing", None)
+        with stopwatch.timing("publish"):
+            lease.publish(snapshot, rows, dict(stopwatch.seconds))
+
+    def _should_make_way(self, started: float) -> Callable[[], bool]:
+        def should() -> bool:
+            if self.limits is None:
+                return False
+            elapsed = time.monotonic() - started
+            # A huge product that is making headway starts afresh before it would count as hung.
+            if elapsed > self.limits.job_deadline_seconds / 2:
+                return True
+            is_over = elapsed > self.limits.job_slice_seconds
+            return is_over and self.queue.count_due(1, live_only=True) > 0
+
+        return should

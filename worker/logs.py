@@ -1,0 +1,38 @@
+"""Workers log one JSON object a line, on standard error."""
+
+import json
+import logging
+import re
+import sys
+from datetime import UTC, datetime
+
+_FIELDS = ("product", "attempt", "cause", "seconds")
+_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(password=)[^\s&]+")
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "process": record.process,
+            "logger": record.name,
+            "message": record.getMessage(),
+            **{name: getattr(record, name, None) for name in _FIELDS},
+            "traceback": self.formatException(record.exc_info) if record.exc_info else None,
+        }
+        return json.dumps(
+            {
+                name: _PASSWORD.sub(r"\1\2***", value) if isinstance(value, str) else value
+                for name, value in entry.items()
+                if value is not None
+            }
+        )
+
+
+def configure_logging() -> None:
+    handler = logging.StreamHandler(sys.__stderr__)
+    handler.setFormatter(JsonFormatter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    logging.getLogger("worker").setLevel(logging.INFO)

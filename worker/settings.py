@@ -1,0 +1,47 @@
+"""Settings for the processes that summarise. Importing this loads no model library."""
+
+from pydantic import Field
+
+from db.settings import EnvironmentSettings
+from worker.pipeline.models.choice import ModelChoice, Precision
+from worker.pipeline.models.roles import Role
+from worker.pipeline.recipe import MaxWords, MinReviews, Profile, Prose, Recipe
+
+_DEFAULT = Recipe()
+
+
+class RecipeSettings(EnvironmentSettings):
+    """How new products are summarised."""
+
+    profile: Profile = _DEFAULT.profile
+    aspects: str = str(_DEFAULT.aspects)
+    """A built-in set's name, or a TOML file."""
+    max_words: MaxWords = _DEFAULT.max_words
+    min_reviews: MinReviews = _DEFAULT.min_reviews
+    prose: Prose = _DEFAULT.prose
+
+
+class ModelSettings(EnvironmentSettings):
+    """Each model is a hub name or a folder."""
+
+    device: str = "auto"
+    precision: Precision = "auto"
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    reader_model: str = "deepset/tinyroberta-squad2"
+    polarity_model: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+    sentiment_model: str = "nlptown/bert-base-multilingual-uncased-sentiment"
+    writer_model: str = "facebook/bart-large-cnn"
+    verifier_model: str = "cross-encoder/nli-deberta-v3-small"
+
+    def choice(self) -> ModelChoice:
+        names = {role: getattr(self, f"{role}_model") for role in Role}
+        return ModelChoice(names=names, device=self.device, precision=self.precision)
+
+
+class WorkerSettings(EnvironmentSettings):
+    job_deadline_seconds: float = Field(default=1800, gt=0)
+    """A job that runs longer counts as hung: it fails, and its process is replaced."""
+    job_slice_seconds: float = Field(default=30, ge=0)
+    """After this long, a job saves its work and makes way if a live update is waiting."""
+    sweep_seconds: float = Field(default=2, gt=0)
+    """How often the table is checked for due products."""

@@ -1,0 +1,83 @@
+"""What the process that holds the models does, under Celery or without it."""
+
+import logging
+import os
+import signal
+import socket
+import time
+from contextlib import suppress
+from typing import NoReturn
+
+from db.connection import Database
+from db.errors import DatabaseError
+from db.monitoring import report_problem
+from db.queue import WorkQueue
+from db.schema import require_current
+from db.settings import DatabaseSettings, QueueSettings
+from worker.job import Outcome, Refresher
+from worker.model_holder import ModelHolder
+from worker.pipeline.errors import ModelError, RecipeError
+from worker.settings import ModelSettings, WorkerSettings
+
+_BROKEN_PAUSE_SWEEPS = 15
+
+logger = logging.getLogger(__name__)
+
+
+def worker_name(pid: int) -> str:
+    return f"{socket.gethostname()}:{pid}"
+
+
+def open_queue(pid: int) -> WorkQueue:
+    """For the worker whose supervising process is `pid`."""
+    settings = DatabaseSettings()
+    database = Database(settings.database_url, settings.database_schema)
+    return WorkQueue(database, QueueSettings(), worker_name(pid))
+
+
+class Shift:
+    """Lives as long as its process, and so do the models."""
+
+    def __init__(self) -> None:
+        self.settings = WorkerSettings()
+        self._supervisor = os.getppid()
+        self._queue = open_queue(self._supervisor)
+        holder = ModelHolder(ModelSettings().choice())
+        self._refresher = Refresher(queue=self._queue, holder=holder, limits=self.settings)
+        self._problem: str | None = "not yet reported"
+        signal.signal(signal.SIGTERM, _stop)
+
+    @property
+    def is_orphaned(self) -> bool:
+        return os.getppid() != self._supervisor
+
+    def work_until_idle(self) -> None:
+        try:
+            require_current(self._queue.database)
+            while not self.is_orphaned:
+                result = self._refresher.refresh()
+                if result.outcome is Outcome.IDLE:
+                    return
+                self._report(None)
+                # After a CUDA error, every later call in the process fails too.
+                if result.cause and "CUDA" in result.cause:
+                    os._exit(1)
+        except DatabaseError as error:
+            logger.error("%s", error)
+        except (ModelError, RecipeError) as error:
+            logger.error("%s", error)
+            self._report(str(error))
+            # Leave the wake-ups to workers that can use them.
+            time.sleep(_BROKEN_PAUSE_SWEEPS * self.settings.sweep_seconds)
+
+    def _report(self, problem: str | None) -> None:
+        if problem != self._problem:
+            with suppress(DatabaseError):
+                report_problem(self._queue.database, self._queue.worker, problem)
+                self._problem = problem
+
+
+def _stop(_signal: int, _frame: object) -> NoReturn:
+    """Unwinds the job, which gives its lease back. A second signal must not interrupt that."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise SystemExit(0)
