@@ -1,0 +1,39 @@
+"""Summaries of product reviews, per aspect and star rating, with the evidence for each sentence.
+
+The names below are the whole public API.
+"""
+
+from db.feed import Change
+from db.hiding import Hide
+from db.monitoring import Failure, Status
+from db.reading import Citation, KeyPoint, Product, Summary
+from producer.options import DateOrder, ReadOptions
+from producer.report import IngestReport, Preview
+from revsum.api import Revsum, RunReport
+from revsum.errors import DatabaseError, InputError, ModelError, NotFoundError, RevsumError
+from revsum.treatment import Treatment
+from worker.pipeline.progress import Progress
+
+__all__ = [
+    "Change",
+    "Citation",
+    "DatabaseError",
+    "DateOrder",
+    "Failure",
+    "Hide",
+    "IngestReport",
+    "InputError",
+    "KeyPoint",
+    "ModelError",
+    "NotFoundError",
+    "Preview",
+    "Product",
+    "Progress",
+    "ReadOptions",
+    "Revsum",
+    "RevsumError",
+    "RunReport",
+    "Status",
+    "Summary",
+    "Treatment",
+]

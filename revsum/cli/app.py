@@ -1,0 +1,50 @@
+"""The `revsum` command."""
+
+import io
+import logging
+import signal
+import sys
+
+import typer
+
+from revsum.cli import loading, operating, reading, takedowns
+from revsum.cli.terminal import say
+from revsum.errors import RevsumError, public_errors
+
+app = typer.Typer(
+    help="Summaries of product reviews, per aspect and star rating, with their evidence.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Its tracebacks can show local variables, which hold passwords and reviews.
+    pretty_exceptions_enable=False,
+)
+app.command(
+    "run",
+    help="Ingest files, then summarise and show their products. With no file, all that is due.",
+)(loading.load)
+app.command("ingest", help="Store files' reviews and queue their products.")(loading.load)
+for command in (reading.show, reading.export, reading.changes):
+    app.command(rich_help_panel="Read")(command)
+for command in (operating.worker, operating.status, operating.failed, operating.requeue):
+    app.command(rich_help_panel="Operate")(command)
+for command in (takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden):
+    app.command(rich_help_panel="Take down")(command)
+
+database = typer.Typer(help="Manage the tables.", no_args_is_help=True)
+database.command()(operating.upgrade)
+app.add_typer(database, name="db", rich_help_panel="Operate")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # `run` reports failed jobs itself.
+    logging.getLogger("worker").addHandler(logging.NullHandler())
+    # As on Ctrl-C, a running job gives its lease back.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with public_errors():
+            app()
+    except RevsumError as error:
+        say(f"revsum: {error}", stderr=True)
+        sys.exit(1)

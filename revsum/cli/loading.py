@@ -1,0 +1,137 @@
+"""`run` and `ingest`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from revsum import (
+    IngestReport,
+    InputError,
+    NotFoundError,
+    Product,
+    ReadOptions,
+    Revsum,
+    RunReport,
+    Treatment,
+)
+from revsum.cli import ingest_view
+from revsum.cli import options as flag
+from revsum.cli.terminal import counted, say, say_json
+
+INCOMPLETE = 3
+"""The exit status when some rows were rejected or a file was cut short, and the rest loaded."""
+
+_SHOWN_IN_FULL = 3
+_SHOWN = 20
+
+
+def load(
+    context: typer.Context,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="- is standard input.", readable=False),
+    ] = None,
+    profile: flag.Profile = None,
+    aspects: flag.Aspects = None,
+    max_words: flag.MaxWords = None,
+    min_reviews: flag.MinReviews = None,
+    prose: flag.Prose = None,
+    product: flag.Product = None,
+    replace: flag.Replace = False,
+    columns: flag.Columns = None,
+    rating_scale: flag.RatingScale = None,
+    encoding: flag.Encoding = None,
+    date_order: flag.Dates = None,
+    sheet: flag.Sheet = None,
+    rejects: flag.Rejects = None,
+    dry_run: flag.DryRun = False,
+    device: flag.Device = None,
+    database_url: flag.DatabaseUrl = None,
+    broker_url: flag.BrokerUrl = None,
+    json: flag.Json = False,
+) -> None:
+    """Serves both commands, which take the same flags."""
+    from revsum.cli.progress_bars import shown_progress
+
+    files, is_run = files or [], context.info_name == "run"
+    if not files and (dry_run or not is_run):
+        raise InputError("Name a file of reviews, or - for standard input.")
+    treatment = Treatment(
+        profile=profile, aspects=aspects, max_words=max_words, min_reviews=min_reviews, prose=prose
+    )
+    options = ReadOptions(
+        product=product,
+        columns=flag.parse_columns(columns),
+        rating_scale=rating_scale,
+        encoding=encoding,
+        date_order=date_order,
+        sheet=sheet,
+    )
+    if dry_run:
+        preview = Revsum(database_url).preview(*files, options=options, rejects=rejects)
+        say_json(preview) if json else say("\n".join(ingest_view.preview_lines(preview)))
+        _exit_if_incomplete(preview.report)
+        return
+
+    with shown_progress() as progress:
+        service = Revsum(database_url, broker_url=broker_url, device=device, progress=progress)
+        context.with_resource(service)
+        action = service.run if is_run else service.ingest
+        report = action(
+            *files, treatment=treatment, options=options, replace=replace, rejects=rejects
+        )
+    if isinstance(report, RunReport):
+        _print_run(service, report, json=json)
+    else:
+        say_json(report) if json else say("\n".join(ingest_view.report_lines(report)))
+        _exit_if_incomplete(report)
+
+
+def _print_run(service: Revsum, report: RunReport, *, json: bool) -> None:
+    from revsum.cli.product_view import print_product, print_product_list
+
+    product_ids = report.ingest.product_ids if report.ingest else report.refreshed
+    if report.ingest:
+        say("\n".join(ingest_view.report_lines(report.ingest)), stderr=True)
+    if report.refreshed:
+        say(f"Summarised {counted(len(report.refreshed), 'product')}.\n", stderr=True)
+    elif not report.failed:
+        say("Everything was already up to date.\n", stderr=True)
+
+    if json:
+        say_json({**asdict(report), "products": _existing(service, product_ids)})
+    elif len(product_ids) <= _SHOWN_IN_FULL:
+        for product in _existing(service, product_ids):
+            print_product(product)
+    else:
+        print_product_list(_existing(service, product_ids[:_SHOWN]))
+        more = (
+            f"{len(product_ids) - _SHOWN:,} more not shown. " if len(product_ids) > _SHOWN else ""
+        )
+        say(f"{more}For aspects and evidence: revsum show PRODUCT", stderr=True)
+
+    for product_id, cause in report.failed.items():
+        say(f"Could not summarise {product_id}: {cause}", stderr=True)
+    if report.ingest:
+        _exit_if_incomplete(report.ingest, 1 if report.failed else INCOMPLETE)
+    if report.failed:
+        raise typer.Exit(1)
+
+
+def _existing(service: Revsum, product_ids: Sequence[str]) -> list[Product]:
+    """A file of deletions names products that are now gone."""
+    products = []
+    for product_id in product_ids:
+        with suppress(NotFoundError):
+            products.append(service.show(product_id))
+    return products
+
+
+def _exit_if_incomplete(report: IngestReport, status: int = INCOMPLETE) -> None:
+    if not report.complete:
+        say("\n".join(ingest_view.problem_lines(report)), stderr=True)
+        raise typer.Exit(status)

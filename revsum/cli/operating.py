@@ -1,0 +1,118 @@
+"""`worker`, `status`, `failed`, `requeue` and `db upgrade`."""
+
+import os
+from datetime import timedelta
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from revsum import InputError, Revsum, Treatment
+from revsum.cli import options as flag
+from revsum.cli.terminal import counted, say, say_json
+
+
+def worker(
+    device: flag.Device = None,
+    database_url: flag.DatabaseUrl = None,
+    broker_url: flag.BrokerUrl = None,
+) -> None:
+    """Summarise what is due until stopped: under Celery, or with no broker by polling."""
+    from worker.service import run_worker
+
+    # The model process is started afresh, and reads its settings from the environment.
+    flags = {"DEVICE": device, "DATABASE_URL": database_url, "BROKER_URL": broker_url}
+    os.environ.update({f"REVSUM_{name}": value for name, value in flags.items() if value})
+    with Revsum() as service:
+        service.status()
+    run_worker()
+
+
+def status(database_url: flag.DatabaseUrl = None, json: flag.Json = False) -> None:
+    """Count products by state, and list live workers and running jobs."""
+    with Revsum(database_url) as service:
+        found = service.status()
+    if json:
+        say_json(found)
+        return
+    say(
+        f"Products: {found.current:,} current, {found.due:,} due, {found.running:,} running, "
+        f"{found.failed:,} failed"
+    )
+    if found.oldest_due_seconds is not None:
+        say(f"The oldest update has waited {timedelta(seconds=round(found.oldest_due_seconds))}.")
+    if found.failed:
+        say("For the causes: revsum failed")
+    if found.outdated:
+        say(f"{found.outdated:,} made by other models. To rebuild: revsum requeue --outdated")
+    idle = " To work through what is due: revsum worker, or revsum run" if found.due else ""
+    say(f"Workers: {len(found.workers)}" if found.workers else f"Workers: none.{idle}")
+    for each in found.workers:
+        say(f"  {each.name}" + (f" cannot work: {each.problem}" if each.problem else ""))
+    for job in found.jobs:
+        say(
+            f"Running {job.product_id} on {job.worker}, attempt {job.attempt}: "
+            f"{job.progress or 'starting'}"
+        )
+
+
+def failed(
+    traceback: Annotated[bool, typer.Option("--traceback", help="Print tracebacks too.")] = False,
+    database_url: flag.DatabaseUrl = None,
+    json: flag.Json = False,
+) -> None:
+    """List the products that have used up their attempts."""
+    with Revsum(database_url) as service:
+        failures = service.failed()
+    if json:
+        say_json(failures)
+        return
+    for each in failures:
+        when = f"{each.failed_at:%Y-%m-%d %H:%M:%S} UTC"
+        say(
+            f"{each.product_id}: {counted(each.attempts, 'attempt')}, "
+            f"the last at {when} on {each.worker}"
+        )
+        say(
+            indent(each.traceback if traceback and each.traceback else "", "  ") + f"  {each.cause}"
+        )
+    hint = "--traceback shows more. To try again: revsum requeue --failed"
+    say(hint if failures else "No product has failed.", stderr=bool(failures))
+
+
+def requeue(
+    product_ids: Annotated[list[str] | None, typer.Argument(metavar="[PRODUCT]...")] = None,
+    failed: Annotated[bool, typer.Option("--failed", help="Those out of attempts.")] = False,
+    outdated: Annotated[
+        bool, typer.Option("--outdated", help="Those made by other models.")
+    ] = False,
+    limit: Annotated[int | None, typer.Option(min=1, max=2**31, help="At most this many.")] = None,
+    profile: flag.Profile = None,
+    aspects: flag.Aspects = None,
+    max_words: flag.MaxWords = None,
+    min_reviews: flag.MinReviews = None,
+    prose: flag.Prose = None,
+    database_url: flag.DatabaseUrl = None,
+    broker_url: flag.BrokerUrl = None,
+    json: flag.Json = False,
+) -> None:
+    """Queue products to be summarised again."""
+    if not (product_ids or failed or outdated):
+        raise InputError("Name the products to requeue, or pass --failed or --outdated.")
+    treatment = Treatment(
+        profile=profile, aspects=aspects, max_words=max_words, min_reviews=min_reviews, prose=prose
+    )
+    with Revsum(database_url, broker_url=broker_url) as service:
+        requeued = service.requeue(
+            *product_ids or (), failed=failed, outdated=outdated, limit=limit, treatment=treatment
+        )
+    say_json({"requeued": requeued}) if json else say(
+        f"Requeued {counted(len(requeued), 'product')}."
+    )
+
+
+def upgrade(database_url: flag.DatabaseUrl = None) -> None:
+    """Create or migrate the tables. SQLite does this by itself."""
+    with Revsum(database_url) as service:
+        service.upgrade_database()
+    say("The tables are up to date.", stderr=True)

@@ -1,0 +1,53 @@
+"""Write summaries as JSON Lines or CSV, one summary a line."""
+
+import csv
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, fields, is_dataclass
+from datetime import datetime
+from typing import TextIO
+
+from db.reading import Product, Summary
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def to_json(value: object, *, indent: int | None = None) -> str:
+    return json.dumps(value, default=_plain, ensure_ascii=False, indent=indent)
+
+
+def write_json_lines(products: Iterable[Product], file: TextIO) -> None:
+    for product in products:
+        for summary in product.summaries:
+            line = to_json({**asdict(summary), "category": product.category})
+            # Legal inside a JSON string, but some readers end a line there.
+            file.write(
+                line.translate({0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}) + "\n"
+            )
+
+
+def write_csv(products: Iterable[Product], file: TextIO) -> None:
+    """Key points and citations do not fit a cell, so only JSON Lines has them."""
+    names = [each.name for each in fields(Summary) if each.name not in ("key_points", "citations")]
+    writer = csv.writer(file)
+    writer.writerow([*names, "category"])
+    for product in products:
+        for summary in product.summaries:
+            values = [*(getattr(summary, name) for name in names), product.category]
+            writer.writerow(map(_cell, values))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")

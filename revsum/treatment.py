@@ -1,0 +1,35 @@
+"""How to summarise the products that a call touches."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from db.values import RecipeChoice
+from worker.pipeline.aspects import choose_aspects
+from worker.pipeline.recipe import Recipe
+from worker.settings import RecipeSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Treatment:
+    """What is given here is stored with the product. What is None stays as it was.
+
+    A new product takes the rest from the settings of the same names.
+    """
+
+    profile: str | None = None
+    aspects: str | Path | None = None
+    """A built-in set's name, or a TOML file."""
+    max_words: int | None = None
+    min_reviews: int | None = None
+    prose: str | None = None
+
+
+def recipe_choice(treatment: Treatment | None) -> RecipeChoice:
+    given: dict[str, Any] = asdict(treatment or Treatment())
+    given = {name: value for name, value in given.items() if value is not None}
+    aspects = given.get("aspects")
+    settings = RecipeSettings(**given | ({} if aspects is None else {"aspects": str(aspects)}))
+    chosen = choose_aspects(settings.aspects if aspects is None else aspects)
+    body = Recipe(**settings.model_dump() | {"aspects": chosen}).model_dump(mode="json")
+    return RecipeChoice(defaults=body, overrides={name: body[name] for name in given})
