@@ -239,7 +239,7 @@ class Revsum:
         if review_id and not reading.has_review(self._database, product_id, review_id):
             raise NotFoundError(f"{product_id!r} has no review {review_id!r}. Check the id.")
         recipe = Recipe.from_stored(reading.recipe_of(self._database, product_id))
-        names = {"overall", *(each.name for each in recipe.aspect_set())}
+        names = {"overall", *(each.name for each in recipe.fixed_aspects(product.category) or ())}
         names.update(summary.aspect for summary in product.summaries)
         if aspect and scope[0] not in names:
             raise NotFoundError(

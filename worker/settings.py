@@ -31,6 +31,7 @@ class ModelSettings(EnvironmentSettings):
     polarity_model: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     sentiment_model: str = "nlptown/bert-base-multilingual-uncased-sentiment"
     writer_model: str = "facebook/bart-large-cnn"
+    chat_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     verifier_model: str = "cross-encoder/nli-deberta-v3-small"
 
     def choice(self) -> ModelChoice:

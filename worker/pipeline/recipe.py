@@ -5,7 +5,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from worker.pipeline.aspects import Aspect, built_in_sets
+from worker.pipeline.aspects import (
+    AUTO,
+    Aspect,
+    AspectSet,
+    ByCategory,
+    built_in_sets,
+    category_key,
+)
 from worker.pipeline.errors import RecipeError
 from worker.pipeline.models.roles import Role
 from worker.pipeline.workspace import digest
@@ -13,7 +20,7 @@ from worker.pipeline.workspace import digest
 PIPELINE_VERSION = "1"
 """Raise it with any change that alters results: caches then miss and products show as outdated."""
 
-Profile = Literal["fused", "fast"]
+Profile = Literal["fused", "fast", "fluent"]
 Prose = Literal["overall", "main", "all"]
 MaxWords = Annotated[int, Field(ge=5, le=300)]
 MinReviews = Annotated[int, Field(ge=1)]
@@ -22,6 +29,7 @@ _ANALYSIS_ROLES = (Role.EMBEDDING, Role.READER, Role.POLARITY, Role.SENTIMENT)
 PROFILE_ROLES: dict[Profile, tuple[Role, ...]] = {
     "fused": (*_ANALYSIS_ROLES, Role.WRITER, Role.VERIFIER),
     "fast": _ANALYSIS_ROLES,
+    "fluent": (*_ANALYSIS_ROLES, Role.CHAT, Role.VERIFIER),
 }
 
 
@@ -29,19 +37,19 @@ class Recipe(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     profile: Profile = "fused"
-    aspects: str | tuple[Aspect, ...] = "electronics"
-    """A built-in set's name, or the aspects themselves."""
+    aspects: AspectSet | ByCategory = AUTO
     max_words: MaxWords = 60
     min_reviews: MinReviews = 3
     """A smaller group has its counts and no text."""
     prose: Prose = "main"
     """Which summaries a model writes. `main` leaves out an aspect at one rating."""
+    never_quote: tuple[str, ...] = ()
 
     @classmethod
     def from_stored(cls, body: Mapping[str, Any]) -> "Recipe":
         try:
             recipe = cls.model_validate(body)
-            recipe.aspect_set()
+            recipe._built_in_aspects()
         except (ValidationError, KeyError):
             raise RecipeError(
                 "A product was set up by a newer revsum, with options that this one lacks. "
@@ -49,14 +57,27 @@ class Recipe(BaseModel):
             ) from None
         return recipe
 
-    def aspect_set(self) -> tuple[Aspect, ...]:
-        return built_in_sets()[self.aspects] if isinstance(self.aspects, str) else self.aspects
+    def fixed_aspects(self, category: str | None) -> tuple[Aspect, ...] | None:
+        """None if the product's aspects are to be discovered."""
+        chosen = self.aspects
+        if isinstance(chosen, ByCategory):
+            chosen = chosen.categories.get(category_key(category or ""), chosen.others)
+        if isinstance(chosen, str):
+            return None if chosen == AUTO else built_in_sets()[chosen]
+        return chosen
 
     def fingerprint(self, of_model: Callable[[Role], str]) -> str:
         """Equal for two results made by the same code, models and recipe."""
         return digest(
             PIPELINE_VERSION,
-            self.model_dump_json(exclude={"aspects"}),
-            *(aspect.model_dump_json() for aspect in self.aspect_set()),
+            self.model_dump_json(),
+            *(aspect.model_dump_json() for aspect in self._built_in_aspects()),
             *map(of_model, PROFILE_ROLES[self.profile]),
         )
+
+    def _built_in_aspects(self) -> list[Aspect]:
+        """Those that are stored by their set's name, and so can change with a release."""
+        chosen = self.aspects
+        sets = [chosen.others, *chosen.categories.values()] if isinstance(chosen, ByCategory) else [chosen]
+        names = {each for each in sets if isinstance(each, str)} - {AUTO}
+        return [aspect for name in sorted(names) for aspect in built_in_sets()[name]]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from worker.pipeline.aspects import Aspect
 from worker.pipeline.values import Span, Vectors
@@ -32,7 +33,7 @@ class Router:
                     routes.append(Route(aspect=aspect, mention=Span(*match.span())))
                     break
                 ignored.add(aspect)
-        if routes:
+        if routes or not self._patterns:
             return routes
         similarity = self._name_vectors @ embedding
         closest = int(similarity.argmax())
@@ -41,6 +42,7 @@ class Router:
         return [Route(aspect=closest, mention=None)]
 
 
+@lru_cache(maxsize=1024)
 def mention_pattern(aspect: Aspect) -> re.Pattern[str]:
     """Matches ignored phrases too, so that they use up their terms; those set no `term` group."""
     terms = _any_of((aspect.name, *aspect.terms))

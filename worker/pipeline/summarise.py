@@ -1,9 +1,11 @@
 """The eight steps, in order. This is the one place where a profile chooses its stages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from worker.pipeline.analysis import analyse
 from worker.pipeline.consensus import find_key_points
+from worker.pipeline.discovery import Discovered, discover
 from worker.pipeline.grouping import make_groups
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.scoring import score
@@ -13,10 +15,21 @@ from worker.pipeline.workspace import Workspace
 from worker.pipeline.writing import Brief, compose, draft
 
 
-def summarise(reviews: Sequence[Review], recipe: Recipe, workspace: Workspace) -> ProductSummaries:
+def summarise(
+    reviews: Sequence[Review],
+    recipe: Recipe,
+    workspace: Workspace,
+    *,
+    category: str | None = None,
+    discovered: Mapping[str, Any] | None = None,
+) -> ProductSummaries:
     """Summarise one product. The result does not depend on the reviews' order."""
     reviews = sorted(reviews, key=lambda review: review.review_id)
-    analyses = analyse(reviews, recipe.aspect_set(), workspace)
+    aspects = recipe.fixed_aspects(category)
+    if aspects is None:
+        found = discover(reviews, Discovered(**discovered) if discovered else None, workspace)
+        aspects, discovered = found.aspects, found.model_dump(mode="json")
+    analyses = analyse(reviews, aspects, workspace)
 
     with workspace.stopwatch.timing("consensus"):
         groups = make_groups(analyses)
@@ -49,6 +62,7 @@ def summarise(reviews: Sequence[Review], recipe: Recipe, workspace: Workspace) -
     return ProductSummaries(
         opinions=tuple(opinion for analysis in analyses for opinion in analysis.opinions),
         summaries=tuple(score(summaries, reviews, workspace)),
+        discovered=discovered,
     )
 
 

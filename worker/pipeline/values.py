@@ -1,8 +1,9 @@
 """What the stages pass to each other. Offsets count code points, end exclusive."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     import numpy as np
@@ -132,3 +133,5 @@ class Summary:
 class ProductSummaries:
     opinions: tuple[Statement, ...]
     summaries: tuple[Summary, ...]
+    discovered: Mapping[str, Any] | None
+    """To be stored, and handed to the product's next job."""

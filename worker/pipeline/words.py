@@ -14,6 +14,25 @@ FUNCTION_WORDS = frozenset(
     could and or so also of to in on at for with as by from about there here very really
     quite just s all one thing far much too well""".split()
 )
+VERDICT_WORDS = frozenset(
+    """good great excellent amazing awesome wonderful fantastic perfect perfectly nice fine best
+    better super superb outstanding incredible terrific fabulous brilliant phenomenal exceptional
+    impressive decent ok okay cool lovely beautiful gorgeous love loved loves loving like liked
+    likes enjoy enjoying happy pleased satisfied impressed recommend recommended highly absolutely
+    definitely extremely pretty truly simply totally overall ever
+    bad poor terrible horrible awful worst worse lousy mediocre crappy sucks hate disappointed
+    disappointing unhappy""".split()
+)
+"""They pass judgement and say nothing else."""
+EMPTY_NOUNS = frozenset(
+    """thing product item unit device purchase buy stuff piece model version choice deal job gift
+    present time day week month year hour minute way lot bit amount part point reason fact idea
+    problem issue complaint downside drawback con pro news review reviewer star rating experience
+    people person customer user family kid child wife husband son daughter friend mom one rest
+    result answer difference condition shape luck addition option feature use work look feel end
+    kind type case place world money order seller store amazon today thank life
+    investment decision replacement alternative improvement upgrade advantage""".split()
+)
 
 
 def words(text: str) -> list[str]:
@@ -24,10 +43,18 @@ def words(text: str) -> list[str]:
 def content_words(text: str) -> frozenset[str]:
     """Without grammar words and plural endings, and with every negation as "not"."""
     return frozenset(
-        "not" if word in NEGATIONS else word.removesuffix("s")
+        "not" if word in NEGATIONS else singular(word)
         for word in words(text)
         if word not in FUNCTION_WORDS
     )
+
+
+def singular(word: str) -> str:
+    if len(word) < 4 or word.endswith(("ss", "us", "is", "lens", "news")):
+        return word
+    if word.endswith("ies") and len(word) > 4 and not word.endswith(("vies", "okies", "odies", "thies")):
+        return f"{word[:-3]}y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "lenses")) else word.removesuffix("s")
 
 
 def is_negated(text: str) -> bool:

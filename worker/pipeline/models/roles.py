@@ -1,12 +1,15 @@
 """What the pipeline asks of its models."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
 from worker.pipeline.progress import Progress
 from worker.pipeline.values import Span, Vectors
+
+Conversation = Sequence[Mapping[str, str]]
+"""Messages, each with a `role` and its `content`."""
 
 
 class Role(StrEnum):
@@ -17,6 +20,7 @@ class Role(StrEnum):
     POLARITY = "polarity"
     SENTIMENT = "sentiment"
     WRITER = "writer"
+    CHAT = "chat"
     VERIFIER = "verifier"
 
 
@@ -48,6 +52,9 @@ class Models(Protocol):
         """The most likely rating of each text."""
 
     def condense(self, texts: Sequence[str], max_words: int) -> list[str]: ...
+
+    def chat(self, conversations: Sequence[Conversation], max_words: int) -> list[str]:
+        """The assistant's next message in each."""
 
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
         """The probability that each premise supports its claim."""
