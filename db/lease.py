@@ -12,11 +12,12 @@ from db.connection import Database
 from db.errors import DatabaseUnavailableError, LeaseLostError
 from db.feed import announce
 from db.publishing import Publication, replace_rows
+from db.recipes import to_discover_again
 from db.settings import QueueSettings
 from db.snapshot import Snapshot
 from db.statements import chunks, now, upsert
 from db.tables import attempts, cache, cache_sources, work
-from db.work import BULK_REVIEWS, NO_LEASE, NOTHING_DUE, WorkRow
+from db.work import BULK_REVIEWS, GIVEN_UP, NO_LEASE, NOTHING_DUE, WorkRow
 
 T = TypeVar("T")
 StageSeconds = Mapping[str, float]
@@ -104,9 +105,13 @@ class Lease:
                 "backlog": backlog,
                 "bulk": backlog > BULK_REVIEWS,
             }
+            discovered = publication.discovered
+            if row.rediscover_revision > snapshot.revision:
+                discovered = to_discover_again(discovered)
             self._update(
                 connection,
                 done_revision=snapshot.revision,
+                discovered=discovered,
                 fingerprint=publication.fingerprint,
                 attempts=0,
                 **NO_LEASE,
@@ -126,7 +131,8 @@ class Lease:
             was_last: bool = row.attempts >= self.settings.max_attempts
             backoff = self.settings.retry_seconds * 2 ** min(max(row.attempts - 1, 0), 20)
             retry_at = now(connection) + timedelta(seconds=min(backoff, _LONGEST_BACKOFF_SECONDS))
-            self._update(connection, failed=was_last, not_before=retry_at, **NO_LEASE)
+            after: Mapping[str, Any] = GIVEN_UP if was_last else {"not_before": retry_at}
+            self._update(connection, **after, **NO_LEASE)
             self._log(connection, "failed", seconds, cause=cause, traceback=traceback)
             return was_last
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from db import tables, withholding
+from db.recipes import Discovered
 from db.statements import Row, chunks, insert, now
 
 
@@ -21,6 +22,7 @@ class Publication:
     citations: Sequence[Row]
     cache_keys: Collection[str]
     """The cached results that went into them. The product's others are dropped."""
+    discovered: Discovered | None = None
 
 
 def replace_rows(

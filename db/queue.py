@@ -11,7 +11,7 @@ from db.recipes import RecipeBody, load_recipe
 from db.settings import QueueSettings
 from db.statements import now
 from db.tables import attempts, work
-from db.work import NO_LEASE, WorkRow, is_claimable
+from db.work import GIVEN_UP, NO_LEASE, WorkRow, is_claimable
 
 ATTEMPTS_KEPT = 20
 """For each product."""
@@ -43,7 +43,7 @@ class WorkQueue:
                     lost = {"finished_at": moment, "outcome": "lost", "cause": _LOST}
                     connection.execute(attempts.update().filter_by(id=row.lease_token).values(lost))
                     if row.attempts >= self.settings.max_attempts:
-                        _update(connection, row, failed=True, **NO_LEASE)
+                        _update(connection, row, **GIVEN_UP, **NO_LEASE)
                         continue
                 self._live_claims = 0 if row.bulk else self._live_claims + 1
                 return self._lease(connection, row, moment)

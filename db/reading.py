@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from db.connection import Database
-from db.recipes import RecipeBody
+from db.recipes import Discovered, RecipeBody
 from db.statements import now
 from db.tables import citations, key_points, products, recipes, reviews, summaries, work
 from db.work import state_at
@@ -133,6 +133,13 @@ def recipe_of(database: Database, product_id: str) -> RecipeBody:
     with database.read() as connection:
         body: RecipeBody = connection.scalar(query) or {}
     return body
+
+
+def discovered_of(database: Database, product_id: str) -> Discovered | None:
+    query = sa.select(work.c.discovered).filter_by(product_id=product_id)
+    with database.read() as connection:
+        discovered: Discovered | None = connection.scalar(query)
+    return discovered
 
 
 def rated_texts(database: Database) -> list[tuple[str, float]]:

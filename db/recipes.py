@@ -13,12 +13,18 @@ from db.values import RecipeChoice
 from db.work import WorkRow
 
 RecipeBody = Mapping[str, Any]
+Discovered = Mapping[str, Any]
+"""The aspects found in a product's reviews: one job's result and the next one's input."""
 
 
 def load_recipe(connection: sa.Connection, recipe_id: str) -> RecipeBody:
     query = sa.select(recipes.c.body).where(recipes.c.recipe_id == recipe_id)
     body: RecipeBody = connection.execute(query).scalar_one()
     return body
+
+
+def to_discover_again(discovered: Discovered | None) -> Discovered | None:
+    return None if discovered is None else {**discovered, "again": True}
 
 
 def choose_recipes(

@@ -82,7 +82,7 @@ def _remove_product(connection: sa.Connection, product_id: str) -> None:
         work.update()
         .filter_by(product_id=product_id)
         .values(done_revision=work.c.wanted_revision, fingerprint=None, attempts=0, failed=False)
-        .values(**NO_LEASE, **NOTHING_DUE)
+        .values(discovered=None, **NO_LEASE, **NOTHING_DUE)
     )
 
 

@@ -104,9 +104,8 @@ def store_changes(
         ]
 
         due = dict(plan.changed_reviews)
-        for product_id in choose_recipes(
-            connection, map(locked.__getitem__, plan.categories), recipe
-        ):
+        retreated = choose_recipes(connection, map(locked.__getitem__, plan.categories), recipe)
+        for product_id in (*retreated, *recategorised):
             due.setdefault(product_id, 1)
         for product_id in emptied:
             del due[product_id]
@@ -131,11 +130,11 @@ def _is_stale(change: ReviewChange, stored: Row | None, tombstone: Row | None) -
         return False
     if stored and stored["updated_at"] and change.updated_at < stored["updated_at"]:
         return True
-    if not tombstone or (stored and not change.deleted):
+    if not tombstone:
         return False
     # Many shops delete without touching updated_at, so a deletion wins a tie.
     if change.deleted:
-        return stored is None and bool(change.updated_at < tombstone["deleted_at"])
+        return bool(change.updated_at < tombstone["deleted_at"])
     return bool(change.updated_at <= tombstone["deleted_at"])
 
 

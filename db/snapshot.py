@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from db.recipes import RecipeBody, load_recipe
+from db.recipes import Discovered, RecipeBody, load_recipe
 from db.statements import chunks, now
-from db.tables import hides, reviews
+from db.tables import hides, products, reviews
 from db.work import WorkRow
 
 
@@ -27,18 +27,23 @@ class Snapshot:
     backlog: int
     taken_at: datetime
     recipe: RecipeBody
+    category: str | None
+    discovered: Discovered | None
     reviews: Mapping[str, Content]
     hidden_review_ids: frozenset[str]
 
     @classmethod
     def take(cls, connection: sa.Connection, row: WorkRow) -> "Snapshot":
         hidden = sa.select(hides.c.review_id).filter_by(product_id=row.product_id)
+        category = sa.select(products.c.category).filter_by(product_id=row.product_id)
         return cls(
             product_id=row.product_id,
             revision=row.wanted_revision,
             backlog=row.backlog,
             taken_at=now(connection),
             recipe=load_recipe(connection, row.recipe_id),
+            category=connection.scalar(category),
+            discovered=row.discovered,
             reviews=_contents(connection, reviews.c.product_id == row.product_id),
             hidden_review_ids=frozenset(connection.scalars(hidden)),
         )

@@ -193,6 +193,9 @@ work = sa.Table(
     metadata,
     *_keys("product_id"),
     sa.Column("recipe_id", Key, sa.ForeignKey("recipes.recipe_id")),
+    sa.Column("discovered", sa.JSON(none_as_null=True)),
+    # The wanted revision at the last request to discover aspects again.
+    sa.Column("rediscover_revision", sa.BigInteger, nullable=False, server_default="0"),
     sa.Column("fingerprint", sa.Text),
     sa.Column("wanted_revision", sa.BigInteger, nullable=False, server_default="0"),
     sa.Column("done_revision", sa.BigInteger, nullable=False, server_default="0"),

@@ -15,6 +15,8 @@ BULK_REVIEWS = 100
 """More changes than this, in one batch or waiting on one product, are a backfill."""
 
 NO_LEASE = {"lease_token": None, "lease_expires_at": None, "progress": None}
+# With no time, failed products lie outside the part of the index that claims read.
+GIVEN_UP = {"failed": True, "not_before": None}
 NOTHING_DUE = {"due_since": None, "not_before": None, "backlog": 0, "bulk": False}
 
 

@@ -116,9 +116,12 @@ class Refresher:
         ]
         cache = LeaseCache(lease, snapshot, self._should_make_way(time.monotonic()))
         workspace = Workspace(models=models, cache=cache, progress=progress, stopwatch=stopwatch)
+        result = summarise(
+            reviews, recipe, workspace, category=snapshot.category, discovered=snapshot.discovered
+        )
         rows = publication(
             lease.product_id,
-            summarise(reviews, recipe, workspace),
+            result,
             profile=recipe.profile,
             fingerprint=recipe.fingerprint(models.fingerprint),
             cache_keys=cache.used_keys,

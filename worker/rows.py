@@ -69,6 +69,7 @@ def publication(
         key_point_reviews=key_point_reviews,
         citations=citations,
         cache_keys=cache_keys,
+        discovered=result.discovered,
     )
 
 

@@ -145,6 +145,8 @@ def upgrade() -> None:
         "work",
         sa.Column("product_id", Key, nullable=False),
         sa.Column("recipe_id", Key),
+        sa.Column("discovered", sa.JSON(none_as_null=True)),
+        sa.Column("rediscover_revision", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("fingerprint", sa.Text()),
         sa.Column("wanted_revision", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("done_revision", sa.BigInteger(), server_default="0", nullable=False),
