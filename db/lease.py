@@ -1,5 +1,6 @@
 """A worker's hold on one product. Every write checks the fencing token first."""
 
+import logging
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -25,6 +26,8 @@ StageSeconds = Mapping[str, float]
 _OUTAGE_SECONDS = 60
 _LONGEST_BACKOFF_SECONDS = 3600
 
+logger = logging.getLogger(__name__)
+
 
 class CachedResult(Protocol):
     @property
@@ -49,6 +52,7 @@ class Lease:
     ) -> None:
         self.product_id = product_id
         self.attempt = attempt
+        self.log_fields = {"product": product_id, "attempt": attempt}
         self.settings = settings
         self._database = database
         self._token = token
@@ -176,7 +180,7 @@ class Lease:
         patience: float,
     ) -> T:
         """Waits out a short outage, so that a restart of the database wastes no model work."""
-        give_up_at = time.monotonic() + patience
+        give_up_at, is_logged = time.monotonic() + patience, False
         while True:
             try:
                 with transaction() as connection:
@@ -184,7 +188,11 @@ class Lease:
                     if row is None:
                         raise LeaseLostError(self.product_id)
                     return action(connection, row)
-            except DatabaseUnavailableError:
+            except DatabaseUnavailableError as error:
                 if time.monotonic() >= give_up_at:
                     raise
+                if not is_logged:
+                    about = {**self.log_fields, "cause": str(error)}
+                    logger.warning("waiting for the database", extra=about)
+                    is_logged = True
                 time.sleep(0.5)

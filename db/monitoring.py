@@ -138,4 +138,5 @@ def report_alive(database: Database, worker: str, seconds: float) -> None:
 
 def report_problem(database: Database, worker: str, problem: str | None) -> None:
     with database.write() as connection:
-        connection.execute(workers.update().filter_by(name=worker).values(problem=problem))
+        row = {"name": worker, "alive_until": now(connection), "problem": problem}
+        upsert(connection, workers, [row], replace=["problem"])

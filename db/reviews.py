@@ -14,7 +14,7 @@ from db.removal import published, remove_reviews
 from db.statements import Row, chunks, insert, select_reviews, upsert
 from db.tables import REVIEW_KEY, products, reviews, tombstones
 from db.values import RecipeChoice, ReviewChange, StoreCounts
-from db.withholding import unlink_reviews
+from db.withholding import disown_cache, unlink_reviews
 from db.work import lock, make_due
 
 _CONTENT = ("rating", "title", "text", "created_at")
@@ -30,6 +30,7 @@ class _Plan:
     replaced: list[Row] = field(default_factory=list)
     buried: list[Row] = field(default_factory=list)
     edited: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    reworded: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     removed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     categories: dict[str, str | None] = field(default_factory=dict)
     changed_reviews: Counter[str] = field(default_factory=Counter)
@@ -69,6 +70,8 @@ class _Plan:
             self.replaced.append(row)
         if differing & {"text", "rating"}:
             self.edited[product_id].append(change.review_id)
+        if "text" in differing:
+            self.reworded[product_id].append(change.review_id)
         if differing.isdisjoint(_CONTENT):
             self.counts.unchanged += 1
         else:
@@ -97,6 +100,8 @@ def store_changes(
         upsert(connection, tombstones, plan.buried, replace=["deleted_at"])
         for product_id, review_ids in plan.edited.items():
             unlink_reviews(connection, product_id, review_ids)
+        for product_id, review_ids in plan.reworded.items():
+            disown_cache(connection, product_id, review_ids)
         emptied = [
             product_id
             for product_id, review_ids in plan.removed.items()

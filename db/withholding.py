@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
-from db.statements import chunks, now
+from db.statements import chunks, now, upsert
 from db.tables import (
     SCORES,
     cache,
@@ -18,6 +18,8 @@ from db.tables import (
 )
 
 Group = tuple[str, int]
+
+_ANY_REVIEW = ""
 
 
 def unlink_reviews(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
@@ -58,9 +60,21 @@ def blank_summaries(connection: sa.Connection, product_id: str, groups: Iterable
         connection.execute(citations.delete().filter_by(**key))
 
 
+def disown_cache(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
+    """Make any deletion drop the results made from these reviews' earlier text.
+
+    Results are found by content, so another review with the same words may come to use them.
+    """
+    for chunk in chunks(review_ids):
+        query = sa.select(cache_sources.c.key).filter_by(product_id=product_id).distinct()
+        keys = connection.scalars(query.where(cache_sources.c.review_id.in_(chunk)))
+        links = [{"product_id": product_id, "key": key, "review_id": _ANY_REVIEW} for key in keys]
+        upsert(connection, cache_sources, links)
+
+
 def purge_cache(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
     """Drop every stored model result that these reviews went into."""
-    for chunk in chunks(review_ids):
+    for chunk in chunks([_ANY_REVIEW, *review_ids]):
         keys = sa.select(cache_sources.c.key).where(
             cache_sources.c.product_id == product_id, cache_sources.c.review_id.in_(chunk)
         )

@@ -1,10 +1,12 @@
 import os
+from functools import partial
 
 import pytest
 from hypothesis import settings
 
 from db.connection import Database
 from db.schema import upgrade
+from tests.support.command_line import run_revsum
 from tests.support.servers import MissingProgramError, Postgres, Redis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -63,3 +65,10 @@ def database(database_url):
 @pytest.fixture
 def sqlite_database(tmp_path):
     yield from opened(f"sqlite:///{tmp_path}/test.db")
+
+
+@pytest.fixture
+def command(database, database_url, monkeypatch, capsys):
+    """Runs `revsum ARGUMENT...` on the test's database."""
+    monkeypatch.setenv("REVSUM_DATABASE_URL", database_url)
+    return partial(run_revsum, monkeypatch, capsys)

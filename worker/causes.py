@@ -4,6 +4,8 @@ import re
 import traceback
 from collections.abc import Iterable
 
+from worker.logs import without_passwords
+
 _MESSAGE_CHARS = 500
 _QUOTED = re.compile(r"'([^']{4,})'|\"([^\"]{4,})\"")
 _RUN_OF_WORDS = 3
@@ -11,7 +13,9 @@ _RUN_OF_WORDS = 3
 
 def describe(error: BaseException, review_texts: Iterable[str]) -> tuple[str, str]:
     """A one-line cause and a traceback. Takedowns do not search these, so they quote nothing."""
-    message = "".join(each if each.isprintable() else " " for each in str(error)[:_MESSAGE_CHARS])
+    # Before it is cut: half a URL no longer looks like one.
+    message = without_passwords(str(error))[:_MESSAGE_CHARS]
+    message = "".join(each if each.isprintable() else " " for each in message)
     cause = f"{type(error).__name__}: {_masked(message, review_texts)}".removesuffix(": ")
     frames = "".join(traceback.format_tb(error.__traceback__))
     return cause, f"Traceback (most recent call last):\n{frames}{cause}"

@@ -39,9 +39,7 @@ _shift = cache(Shift)
 @app.task(name=TASK)  # type: ignore[untyped-decorator]
 def refresh() -> None:
     """Work until nothing is due. Models load here: Celery kills a child that is slow to start."""
-    # A planned stop has released the lease by now, so the task itself has not failed.
-    with suppress(SystemExit):
-        _shift().work_until_idle()
+    _shift().work_until_idle()
 
 
 class Supervision(bootsteps.StartStopStep):  # type: ignore[misc]

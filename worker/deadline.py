@@ -30,8 +30,8 @@ def deadline(seconds: float | None, lease: Lease, stopwatch: Stopwatch) -> Itera
         cause = f"The job ran past its deadline of {seconds:g} s (REVSUM_JOB_DEADLINE_SECONDS)."
         try:
             stack = "".join(traceback.format_stack(sys._current_frames()[job_thread]))
-            logger.error(cause, extra={"product": lease.product_id, "attempt": lease.attempt})
-            lease.fail(cause, stack, dict(stopwatch.seconds))
+            logger.error(cause, extra=lease.log_fields)
+            lease.fail(cause, stack + cause, dict(stopwatch.seconds))
         finally:
             os._exit(1)
 

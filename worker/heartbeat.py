@@ -1,14 +1,17 @@
 """Keep a lease alive while models run, and tell the table how far the job is."""
 
+import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from db.errors import DatabaseError, LeaseLostError
 from db.lease import Lease
 from worker.pipeline.progress import Progress
 
 _LONGEST_INTERVAL_SECONDS = 5
+
+logger = logging.getLogger(__name__)
 
 
 class Heartbeat(Progress):
@@ -47,8 +50,10 @@ class Heartbeat(Progress):
         while not (finished.wait(interval) or self._lost):
             share = f" {self._done / self._total:.0%}" if self._total else ""
             try:
+                self._lease.heartbeat(self._step and self._step + share)
+            except DatabaseError as error:
                 # The next beat may get through before the lease runs out.
-                with suppress(DatabaseError):
-                    self._lease.heartbeat(self._step and self._step + share)
+                about = {**self._lease.log_fields, "cause": str(error)}
+                logger.warning("missed a heartbeat", extra=about)
             except LeaseLostError:
                 self._lost = True

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
+from importlib import import_module
 
 from db.errors import DatabaseError, DatabaseUnavailableError, LeaseLostError
 from db.lease import Lease
@@ -59,12 +60,12 @@ class Refresher:
             return JobResult(outcome=Outcome.IDLE)
         # Load before claiming: a broken worker must not use up the catalogue's attempts.
         self.holder.prepare(body, self.progress)
+        import_module("worker.pipeline.summarise")
         lease = self.queue.claim(product_id)
         if lease is None:
             return JobResult(outcome=Outcome.IDLE)
 
-        about = {"product": lease.product_id, "attempt": lease.attempt}
-        logger.info("started", extra=about)
+        logger.info("started", extra=lease.log_fields)
         try:
             result = self._attempt(lease)
         except LeaseLostError:
@@ -73,7 +74,7 @@ class Refresher:
         logger.log(
             logging.ERROR if result.cause else logging.INFO,
             result.outcome,
-            extra={**about, "cause": result.cause, "seconds": seconds or None},
+            extra={**lease.log_fields, "cause": result.cause, "seconds": seconds or None},
         )
         return result
 

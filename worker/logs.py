@@ -10,6 +10,10 @@ _FIELDS = ("product", "attempt", "cause", "seconds")
 _PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(password=)[^\s&]+")
 
 
+def without_passwords(text: str) -> str:
+    return _PASSWORD.sub(r"\1\2***", text)
+
+
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         entry = {
@@ -23,7 +27,7 @@ class JsonFormatter(logging.Formatter):
         }
         return json.dumps(
             {
-                name: _PASSWORD.sub(r"\1\2***", value) if isinstance(value, str) else value
+                name: without_passwords(value) if isinstance(value, str) else value
                 for name, value in entry.items()
                 if value is not None
             }

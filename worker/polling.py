@@ -48,4 +48,6 @@ def _poll() -> None:
     shift = Shift()
     while not shift.is_orphaned:
         shift.work_until_idle()
+        if shift.is_stopping:
+            return
         time.sleep(shift.settings.sweep_seconds)

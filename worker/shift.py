@@ -6,7 +6,6 @@ import signal
 import socket
 import time
 from contextlib import suppress
-from typing import NoReturn
 
 from db.connection import Database
 from db.errors import DatabaseError
@@ -45,16 +44,26 @@ class Shift:
         holder = ModelHolder(ModelSettings().choice())
         self._refresher = Refresher(queue=self._queue, holder=holder, limits=self.settings)
         self._problem: str | None = "not yet reported"
-        signal.signal(signal.SIGTERM, _stop)
+        self.is_stopping = False
 
     @property
     def is_orphaned(self) -> bool:
         return os.getppid() != self._supervisor
 
     def work_until_idle(self) -> None:
+        """TERM cuts it short: the job gives its lease back, and `is_stopping` is set."""
+        self.is_stopping = False
+        idle_handler = signal.signal(signal.SIGTERM, self._stop)
+        try:
+            with suppress(SystemExit):
+                self._work()
+        finally:
+            signal.signal(signal.SIGTERM, idle_handler)
+
+    def _work(self) -> None:
         try:
             require_current(self._queue.database)
-            while not self.is_orphaned:
+            while not (self.is_stopping or self.is_orphaned):
                 result = self._refresher.refresh()
                 if result.outcome is Outcome.IDLE:
                     return
@@ -76,8 +85,8 @@ class Shift:
                 report_problem(self._queue.database, self._queue.worker, problem)
                 self._problem = problem
 
-
-def _stop(_signal: int, _frame: object) -> NoReturn:
-    """Unwinds the job, which gives its lease back. A second signal must not interrupt that."""
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    raise SystemExit(0)
+    def _stop(self, _signal: int, _frame: object) -> None:
+        # A second signal must not interrupt the release.
+        if not self.is_stopping:
+            self.is_stopping = True
+            raise SystemExit(0)

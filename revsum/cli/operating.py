@@ -73,9 +73,7 @@ def failed(
             f"{each.product_id}: {counted(each.attempts, 'attempt')}, "
             f"the last at {when} on {each.worker}"
         )
-        say(
-            indent(each.traceback if traceback and each.traceback else "", "  ") + f"  {each.cause}"
-        )
+        say(indent((traceback and each.traceback) or each.cause, "  "))
     hint = "--traceback shows more. To try again: revsum requeue --failed"
     say(hint if failures else "No product has failed.", stderr=bool(failures))
 

@@ -1,0 +1,95 @@
+import pytest
+
+from db.monitoring import report_alive, report_problem, unfinished
+from tests.support.catalogue import ScriptedModels, drain, queue_of, review, rows, store
+
+
+def add(database, *product_ids):
+    store(database, [review(each, "r") for each in product_ids])
+
+
+def fail_all(database):
+    def out_of_memory(*_):
+        raise RuntimeError("out of memory")
+
+    drain(database, ScriptedModels(out_of_memory), retry_seconds=0)
+
+
+def test_status_shows_counts_workers_and_progress(command, database):
+    add(database, "a")
+    drain(database)
+    add(database, "b")
+    fail_all(database)
+    add(database, "c", "d", "e")
+    queue_of(database).claim("c").heartbeat("Reading reviews 40%")
+    report_problem(database, "host:1", "no model")
+    report_alive(database, "host:1", 600)
+
+    found = command("status", "--json").json
+    assert [found[state] for state in ("current", "due", "running", "failed")] == [1, 2, 1, 1]
+    shown = command("status").out
+    assert "1 current, 2 due, 1 running, 1 failed" in shown
+    assert "The oldest update has waited 0:0" in shown
+    assert "host:1 cannot work: no model" in shown
+    assert "Running c on test-worker, attempt 1: Reading reviews 40%" in shown
+
+
+def test_failed_shows_cause_attempts_and_traceback(command, database):
+    assert command("failed").out == "No product has failed.\n"
+    add(database, "a")
+    fail_all(database)
+    [failure] = command("failed", "--json").json
+    assert (failure["attempts"], failure["cause"]) == (3, "RuntimeError: out of memory")
+    assert command("failed").out.splitlines()[1:] == ["  RuntimeError: out of memory"]
+    shown = command("failed", "--traceback").out
+    assert "in out_of_memory" in shown
+    assert shown.endswith("\n  RuntimeError: out of memory\n")
+
+
+def test_requeue_failed_takes_at_most_the_limit(command, database):
+    add(database, "a", "b", "c")
+    fail_all(database)
+    assert command("requeue", "--failed", "--limit", 2, "--json").json == {"requeued": ["a", "b"]}
+    assert unfinished(database) == {"a": "due", "b": "due", "c": "failed"}
+
+
+def test_new_model_makes_products_outdated_until_they_are_requeued(command, database, monkeypatch):
+    add(database, "a", "b", "c")
+    drain(database)
+    assert command("requeue", "--outdated", "--json").json == {"requeued": []}
+    monkeypatch.setenv("REVSUM_READER_MODEL", "a-better/reader")
+    for left, requeued in ((3, ["a", "b"]), (1, ["c"]), (0, [])):
+        status = command("status", "--json").json
+        assert (status["current"], status["outdated"]) == (3, left)
+        assert command("requeue", "--outdated", "--limit", 2, "--json").json["requeued"] == requeued
+        drain(database)
+
+
+def test_requeue_can_change_the_profile(command, database):
+    add(database, "a")
+    drain(database)
+    assert command("requeue", "a", "--profile", "fast").out == "Requeued 1 product.\n"
+    drain(database)
+    assert {row.profile for row in rows(database, "summaries")} == {"fast"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"), [((), "Name the products"), (("a", "typo"), "no product 'typo'")]
+)
+def test_requeue_refuses_an_unclear_request(command, database, arguments, message):
+    add(database, "a")
+    drain(database)
+    finished = command("requeue", *arguments)
+    assert (finished.status, unfinished(database)) == (1, {})
+    assert message in finished.err
+
+
+@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+def test_worker_refuses_to_start_before_the_upgrade(command, monkeypatch):
+    monkeypatch.setenv("REVSUM_DATABASE_SCHEMA", "not_yet_made")
+    refused = command("worker")
+    assert refused.status == 1
+    assert "Run: revsum db upgrade" in refused.err
+    assert "made-up-secret" not in refused.err
+    assert command("db", "upgrade").status == 0
+    assert command("status", "--json").json["due"] == 0

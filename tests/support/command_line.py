@@ -1,0 +1,31 @@
+"""Run the `revsum` command in this process."""
+
+import json
+import signal
+from dataclasses import dataclass
+
+from revsum.cli.app import main
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+def run_revsum(monkeypatch, capsys, *arguments):
+    monkeypatch.setattr("sys.argv", ["revsum", *map(str, arguments)])
+    handler, status = signal.getsignal(signal.SIGTERM), 0
+    try:
+        main()
+    except SystemExit as stopped:
+        status = stopped.code
+    finally:
+        signal.signal(signal.SIGTERM, handler)
+    return Finished(status, *capsys.readouterr())
