@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from db.values import RecipeChoice
-from worker.pipeline.aspects import choose_aspects
+from worker.pipeline.aspects import choose_aspects, read_small_file
+from worker.pipeline.words import words
 from worker.pipeline.recipe import Recipe
 from worker.settings import RecipeSettings
 
@@ -23,6 +24,8 @@ class Treatment:
     max_words: int | None = None
     min_reviews: int | None = None
     prose: str | None = None
+    never_quote: str | Path | None = None
+    """A text file with a phrase on each line."""
 
 
 def recipe_choice(treatment: Treatment | None) -> RecipeChoice:
@@ -31,5 +34,8 @@ def recipe_choice(treatment: Treatment | None) -> RecipeChoice:
     aspects = given.get("aspects")
     settings = RecipeSettings(**given | ({} if aspects is None else {"aspects": str(aspects)}))
     chosen = choose_aspects(settings.aspects if aspects is None else aspects)
-    body = Recipe(**settings.model_dump() | {"aspects": chosen}).model_dump(mode="json")
+    lines = read_small_file(settings.never_quote).splitlines() if settings.never_quote else []
+    phrases = sorted({" ".join(words(line)) for line in lines} - {""})
+    recipe = Recipe(**settings.model_dump() | {"aspects": chosen, "never_quote": phrases})
+    body = recipe.model_dump(mode="json")
     return RecipeChoice(defaults=body, overrides={name: body[name] for name in given})

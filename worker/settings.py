@@ -1,9 +1,11 @@
 """Settings for the processes that summarise. Importing this loads no model library."""
 
-from pydantic import Field
+from pathlib import Path
+
+from pydantic import Field, HttpUrl
 
 from db.settings import EnvironmentSettings
-from worker.pipeline.models.choice import ModelChoice, Precision
+from worker.pipeline.models.choice import ChatServer, ModelChoice, Precision
 from worker.pipeline.models.roles import Role
 from worker.pipeline.recipe import MaxWords, MinReviews, Profile, Prose, Recipe
 
@@ -19,6 +21,8 @@ class RecipeSettings(EnvironmentSettings):
     max_words: MaxWords = _DEFAULT.max_words
     min_reviews: MinReviews = _DEFAULT.min_reviews
     prose: Prose = _DEFAULT.prose
+    never_quote: Path | None = None
+    """A text file with a phrase on each line."""
 
 
 class ModelSettings(EnvironmentSettings):
@@ -28,15 +32,31 @@ class ModelSettings(EnvironmentSettings):
     precision: Precision = "auto"
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     reader_model: str = "deepset/tinyroberta-squad2"
-    polarity_model: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+    polarity_model: str = "cross-encoder/nli-deberta-v3-small"
     sentiment_model: str = "nlptown/bert-base-multilingual-uncased-sentiment"
     writer_model: str = "facebook/bart-large-cnn"
     chat_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     verifier_model: str = "cross-encoder/nli-deberta-v3-small"
+    chat_url: HttpUrl | None = Field(default=None, repr=False)
+    """An OpenAI-compatible server that runs the chat model, in place of this process."""
+    chat_api_key: str | None = Field(default=None, pattern=r"^[!-~]+$", repr=False)
+    chat_timeout_seconds: float = Field(default=120, gt=0)
+    chat_retries: int = Field(default=3, ge=0)
 
     def choice(self) -> ModelChoice:
         names = {role: getattr(self, f"{role}_model") for role in Role}
-        return ModelChoice(names=names, device=self.device, precision=self.precision)
+        server = ChatServer(
+            url=str(self.chat_url),
+            api_key=self.chat_api_key,
+            timeout_seconds=self.chat_timeout_seconds,
+            retries=self.chat_retries,
+        )
+        return ModelChoice(
+            names=names,
+            device=self.device,
+            precision=self.precision,
+            chat_server=server if self.chat_url else None,
+        )
 
 
 class WorkerSettings(EnvironmentSettings):

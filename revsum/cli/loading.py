@@ -40,6 +40,7 @@ def load(
     max_words: flag.MaxWords = None,
     min_reviews: flag.MinReviews = None,
     prose: flag.Prose = None,
+    never_quote: flag.NeverQuote = None,
     product: flag.Product = None,
     replace: flag.Replace = False,
     columns: flag.Columns = None,
@@ -61,7 +62,7 @@ def load(
     if not files and (dry_run or not is_run):
         raise InputError("Name a file of reviews, or - for standard input.")
     treatment = Treatment(
-        profile=profile, aspects=aspects, max_words=max_words, min_reviews=min_reviews, prose=prose
+        profile=profile, aspects=aspects, max_words=max_words, min_reviews=min_reviews, prose=prose, never_quote=never_quote
     )
     options = ReadOptions(
         product=product,

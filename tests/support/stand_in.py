@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from worker.pipeline.models.roles import Answer
+from worker.pipeline.models.roles import Answer, Leaning
 from worker.pipeline.values import Span
 from worker.pipeline.wording import wording_score
 from worker.pipeline.words import content_words
@@ -52,9 +52,9 @@ class StandInModels:
             answers.append(Answer(span=span, margin=5.0 if found else -20.0))
         return answers
 
-    def polarity(self, texts):
+    def polarity(self, texts, subjects):
         self.seen("polarity", texts)
-        return [2 * wording_score(text) for text in texts]
+        return [Leaning(log_odds=2 * wording_score(text), neutral=0.0) for text in texts]
 
     def stars(self, texts):
         self.seen("stars", texts)
@@ -65,18 +65,13 @@ class StandInModels:
         self.seen("condense", texts)
         return [". ".join(text.split(". ")[:3]).replace(". ", " and ", 1) + "." for text in texts]
 
+    def chat(self, conversations, max_words):
+        """Reports the first quote, and invents a sentence."""
+        self.seen("chat", conversations)
+        quotes = [re.search(r'"(.+)"', each[-1]["content"])[1] for each in conversations]
+        return [f"Customers say {quote.lower()} It comes with a free pony." for quote in quotes]
+
     def entailment(self, premises, claims):
         self.seen("entailment", claims)
         pairs = zip(premises, claims, strict=True)
         return [float(content_words(claim) <= content_words(premise)) for premise, claim in pairs]
-
-
-class MemoryCache:
-    def __init__(self):
-        self.entries = {}
-
-    def get(self, keys):
-        return {key: self.entries[key].value for key in keys if key in self.entries}
-
-    def put(self, entries, *, more_to_come):
-        self.entries.update((entry.key, entry) for entry in entries)

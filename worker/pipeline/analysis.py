@@ -3,9 +3,9 @@
 Clauses are cached apart from opinions, so that new aspects do not embed every review again.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from worker.pipeline import polarity, reading
@@ -13,9 +13,10 @@ from worker.pipeline.aspects import Aspect
 from worker.pipeline.findings import NO_ASPECT, Finding, pack, unpack
 from worker.pipeline.language import is_english
 from worker.pipeline.models.roles import Role
-from worker.pipeline.quoting import contact_spans, readability
+from worker.pipeline.quoting import readability
 from worker.pipeline.recipe import PIPELINE_VERSION
 from worker.pipeline.routing import Route, Router
+from worker.pipeline.safety import Safety
 from worker.pipeline.splitting import split_clauses
 from worker.pipeline.values import Review, Span, Statement, Vectors
 from worker.pipeline.wording import wording_score
@@ -51,18 +52,23 @@ class _Question:
 
 
 def analyse(
-    reviews: Sequence[Review], aspects: Sequence[Aspect], workspace: Workspace
+    reviews: Sequence[Review], aspects: Sequence[Aspect], safety: Safety, workspace: Workspace
 ) -> list[Analysis]:
     clauses = find_clauses(reviews, workspace)
     opinions = _OpinionFinder(aspects, workspace).find(reviews, clauses)
-    return [
-        Analysis(
-            review=review,
-            clauses=tuple(_statement(review, each, aspects) for each in its_clauses),
-            opinions=tuple(_statement(review, each, aspects) for each in its_opinions),
+    analyses = []
+    for review, its_clauses, its_opinions in zip(reviews, clauses, opinions, strict=True):
+        whole = [Span(0, len(review.text))]
+        unquotable = whole if review.hidden else safety.forbidden_spans(review.text)
+        statement = partial(_statement, review, unquotable, aspects)
+        analyses.append(
+            Analysis(
+                review=review,
+                clauses=tuple(map(statement, its_clauses)),
+                opinions=tuple(map(statement, its_opinions)),
+            )
         )
-        for review, its_clauses, its_opinions in zip(reviews, clauses, opinions, strict=True)
-    ]
+    return analyses
 
 
 def find_clauses(reviews: Sequence[Review], workspace: Workspace) -> list[list[Finding]]:
@@ -122,17 +128,18 @@ class _OpinionFinder:
         with timing("read"):
             found = self._read(questions)
         passages = [span.of(reviews[question.review][0]) for question, span, _ in found]
+        subjects = [self._subject(question) for question, _, _ in found]
         with timing("polarity"):
-            distinct = list(dict.fromkeys(passages))
-            log_odds = dict(zip(distinct, models.polarity(distinct), strict=True))
+            leanings = _once_each(models.polarity, passages, subjects)
         vectors = {question.passage: question.clause.embedding for question in questions}
         vectors |= _embeddings([each for each in passages if each not in vectors], self._workspace)
 
         scored: list[list[tuple[Span, int, float]]] = [[] for _ in reviews]
-        for (question, span, answered), passage in zip(found, passages, strict=True):
-            wording = wording_score(passage)
-            score = polarity.opinion_score(wording, log_odds[passage], answered=answered)
-            if answered or score:
+        for (question, span, answered), passage, leaning in zip(
+            found, passages, leanings, strict=True
+        ):
+            score = polarity.opinion_score(wording_score(passage), leaning, answered=answered)
+            if score is not None:
                 scored[question.review].append((span, question.route.aspect, score))
         return [_packed(text, its, vectors) for (text, _), its in zip(reviews, scored, strict=True)]
 
@@ -152,21 +159,37 @@ class _OpinionFinder:
 
     def _read(self, questions: Sequence[_Question]) -> list[tuple[_Question, Span, bool]]:
         """Each candidate's span in its review, and whether the reader answered."""
-        pairs = [
-            (reading.question(self._aspects[q.route.aspect], q.passage, q.route), q.passage)
-            for q in questions
-        ]
-        distinct = list(dict.fromkeys(pairs))
-        read = self._workspace.models.read([q for q, _ in distinct], [p for _, p in distinct])
-        answers = dict(zip(distinct, read, strict=True))
+        asked = [f"How is the {self._subject(each)}?" for each in questions]
+        answers = _once_each(
+            self._workspace.models.read, asked, [each.passage for each in questions]
+        )
         found = []
-        for question, pair in zip(questions, pairs, strict=True):
-            answer, route = answers[pair], question.route
-            answered = reading.is_answered(route, answer)
-            if answered or route.mention:
-                span = reading.opinion_span(question.passage, route, answer, question.routes)
+        for question, answer in zip(questions, answers, strict=True):
+            answered = answer.margin >= 0
+            # The reader abstains on many real opinions, so a named aspect gets a second chance.
+            if answered or question.route.mention:
+                span = reading.opinion_span(
+                    question.passage, question.route, answer, question.routes
+                )
                 found.append((question, span.shifted(question.clause.span.start), answered))
         return found
+
+    def _subject(self, question: _Question) -> str:
+        return reading.subject(
+            self._aspects[question.route.aspect], question.passage, question.route
+        )
+
+
+def _once_each(
+    model: Callable[[Sequence[str], Sequence[str]], Sequence[T]],
+    firsts: Sequence[str],
+    seconds: Sequence[str],
+) -> list[T]:
+    pairs = list(zip(firsts, seconds, strict=True))
+    distinct = list(dict.fromkeys(pairs))
+    results = model([first for first, _ in distinct], [second for _, second in distinct])
+    by_pair = dict(zip(distinct, results, strict=True))
+    return [by_pair[pair] for pair in pairs]
 
 
 def _request(stage: str, review: Review, item: T) -> Request[T]:
@@ -187,14 +210,13 @@ def _embeddings(texts: Sequence[str], workspace: Workspace) -> dict[str, Vectors
 def _packed(
     text: str, scored: Sequence[tuple[Span, int, float]], vectors: Mapping[str, Vectors]
 ) -> bytes:
-    contacts = contact_spans(text) if scored else []
     return pack(
         [
             Finding(
                 span=span,
                 aspect=aspect,
                 score=score,
-                readability=readability(text, span, contacts),
+                readability=readability(text, span),
                 negated=is_negated(span.of(text)),
                 embedding=vectors[span.of(text)],
             )
@@ -203,15 +225,18 @@ def _packed(
     )
 
 
-def _statement(review: Review, finding: Finding, aspects: Sequence[Aspect]) -> Statement:
+def _statement(
+    review: Review, unquotable: Sequence[Span], aspects: Sequence[Aspect], finding: Finding
+) -> Statement:
+    score = polarity.with_rating(finding.score, review.rating)
     return Statement(
         review=review,
         span=finding.span,
         text=finding.span.of(review.text),
         aspect=None if finding.aspect == NO_ASPECT else aspects[finding.aspect].name,
-        polarity=polarity.polarity_of(finding.score),
-        strength=polarity.strength_of(finding.score),
+        polarity=polarity.polarity_of(score),
+        strength=polarity.strength_of(score),
         negated=finding.negated,
-        readability=0.0 if review.hidden else finding.readability,
+        readability=0.0 if any(map(finding.span.overlaps, unquotable)) else finding.readability,
         embedding=finding.embedding,
     )

@@ -37,6 +37,9 @@ class Aspect(BaseModel):
 
     name: Phrase
     terms: tuple[Phrase, ...] = ()
+    """Other nouns for it, or for its parts."""
+    cues: tuple[Phrase, ...] = ()
+    """Words that point to it without naming it, such as "overpriced"."""
     ignore: tuple[Phrase, ...] = ()
     """Phrases that hold a term and mean something else, such as "brand new"."""
 
@@ -82,7 +85,9 @@ def choose_aspects(name_or_file: str | Path) -> AspectSet | ByCategory:
         return name_or_file
     path = Path(name_or_file)
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on an over-long name
-        raise RecipeError(f"{path} is neither an aspect set ({', '.join(_set_names())}) nor a file.")
+        raise RecipeError(
+            f"{path} is neither an aspect set ({', '.join(_set_names())}) nor a file."
+        )
     try:
         document = tomllib.loads(read_small_file(path))
     except (ValueError, RecursionError) as error:
@@ -118,6 +123,7 @@ def to_toml(aspects: Sequence[Aspect]) -> str:
     dump = partial(json.dumps, ensure_ascii=False)
     return "\n".join(
         f"[aspects.{dump(aspect.name)}]\nterms = {dump(aspect.terms)}\n"
+        + (f"cues = {dump(aspect.cues)}\n" if aspect.cues else "")
         + (f"ignore = {dump(aspect.ignore)}\n" if aspect.ignore else "")
         for aspect in aspects
     )
@@ -133,7 +139,9 @@ def _users_set(entries: object, source: str) -> AspectSet:
             raise RecipeError(f"{source}: no set is named {entries!r} ({', '.join(_set_names())}).")
         return entries
     return tuple(
-        aspect if aspect.terms or aspect.ignore else built_in_aspects().get(aspect.name, aspect)
+        aspect
+        if aspect != Aspect(name=aspect.name)
+        else built_in_aspects().get(aspect.name, aspect)
         for aspect in _parse(entries, source)
     )
 

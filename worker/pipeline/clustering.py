@@ -7,14 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
-from worker.pipeline.values import Statement
+from worker.pipeline.values import Statement, Vectors
 
 SAMPLE_SIZE = 1000
 _ASSIGNMENT_ROWS = 4096
 
 
-def cluster(statements: Sequence[Statement], similarity: float) -> list[list[Statement]]:
+def cluster(
+    statements: Sequence[Statement], similarity: float, ignored: "Vectors | None"
+) -> list[list[Statement]]:
     """Gather statements whose mean cosine similarity is at least `similarity`.
+
+    Embeddings are compared without their part along the `ignored` direction.
 
     Only a sample is clustered. The rest join the closest cluster, or none. The sample is the
     smallest hashes, which does not depend on arrival order and barely moves with one review.
@@ -29,7 +33,7 @@ def cluster(statements: Sequence[Statement], similarity: float) -> list[list[Sta
             firsts.setdefault(statement.text, statement)
     if len(firsts) == 1:
         return [ordered]
-    sample = np.stack([each.embedding for each in firsts.values()])
+    sample = _vectors(list(firsts.values()), ignored)
     labels = AgglomerativeClustering(
         n_clusters=None, metric="precomputed", linkage="average", distance_threshold=1 - similarity
     ).fit_predict(np.maximum(1 - sample @ sample.T, 0))
@@ -47,7 +51,7 @@ def cluster(statements: Sequence[Statement], similarity: float) -> list[list[Sta
         means = np.stack([sample[labels == label].mean(0) for label in range(len(sizes))])
         for start in range(0, len(rest), _ASSIGNMENT_ROWS):
             rows = rest[start : start + _ASSIGNMENT_ROWS]
-            closeness = np.stack([each.embedding for each in rows]) @ means.T
+            closeness = _vectors(rows, ignored) @ means.T
             # Of the clusters that are close enough, the largest: agglomeration would have gone on
             # to merge the others into it.
             fit = np.where(closeness >= similarity, closeness + 0.05 * np.log(sizes), 0)
@@ -55,3 +59,11 @@ def cluster(statements: Sequence[Statement], similarity: float) -> list[list[Sta
                 if best:
                     clusters[int(label)].append(statement)
     return list(clusters.values())
+
+
+def _vectors(statements: Sequence[Statement], ignored: "Vectors | None") -> Vectors:
+    vectors = np.stack([each.embedding for each in statements])
+    if ignored is not None:
+        vectors -= np.outer(vectors @ ignored, ignored)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return vectors

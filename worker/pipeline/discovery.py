@@ -1,11 +1,12 @@
 """Work out a product's aspects from its reviews. Names are keys, so one that is given stays."""
 
 import zlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from pydantic import BaseModel, ConfigDict
 
-from worker.pipeline.aspects import Aspect, built_in_aspects
+from worker.pipeline.aspects import Aspect, built_in_aspects, built_in_sets
 from worker.pipeline.nouns import Nouns
 from worker.pipeline.routing import mention_pattern
 from worker.pipeline.values import Review
@@ -15,10 +16,10 @@ from worker.pipeline.workspace import Workspace
 MAX_DISCOVERED = 15
 _SAMPLE_REVIEWS = 3000
 _CANDIDATES = 60
-_SYNONYMS = 0.72
+_SYNONYMS = 0.69
 _MIN_SHARE = 0.004
-# These have no noun of their own in most reviews, and mean the same for any product.
-_FOUND_BY_TERMS = ("price", "ease of use", "durability", "customer service", "comfort", "size")
+_CUE_WEIGHT = 0.25
+_DOMAIN_SHARE = 0.08
 
 
 class Discovered(BaseModel):
@@ -57,49 +58,73 @@ def sample_texts(reviews: Sequence[Review], limit: int | None = _SAMPLE_REVIEWS)
 def _find(texts: Sequence[str], kept: Sequence[Aspect], workspace: Workspace) -> list[Aspect]:
     nouns = Nouns.of(texts)
     own_names = nouns.own_names()
-    enough = max(2.0, _MIN_SHARE * len(texts))
     # The frames are rare in a small product, so there one is enough to show that a word is a noun.
-    judged = [
-        noun
-        for noun, count in nouns.judged.items()
-        if noun not in own_names and count >= max(1 + (len(texts) > 100), 0.1 * nouns.mentioned[noun])
+    judged = {
+        nouns.spelling(noun): count
+        for noun, count in sorted(nouns.judged.items(), key=lambda pair: (-pair[1], pair[0]))
+        if noun not in own_names
+        and count >= max(1 + (len(texts) > 100), nouns.mentioned[noun] / 10)
+    }
+    likely = [
+        _without(aspect, own_names)
+        for aspect in (*_domain(judged), *built_in_sets()["general"])
+        if singular(aspect.name) not in own_names
     ]
-    judged.sort(key=lambda noun: (-nouns.judged[noun], noun))
-    judged = judged[:_CANDIDATES]
-
-    known = [*kept, *(each for each in built_in_aspects().values() if singular(each.name) not in own_names)]
-    aspects = {aspect.name: aspect for aspect in kept}
-    evidence = dict.fromkeys(aspects, 0.0)
-    new_nouns = []
-    for noun in judged:
-        if aspect := _owner(noun, known):
-            aspects.setdefault(aspect.name, _without(aspect, own_names))
-            evidence[aspect.name] = evidence.get(aspect.name, 0) + nouns.judged[noun]
+    aspects = {aspect.name: aspect for aspect in (*reversed(likely), *kept)}
+    judgements, new_nouns = Counter[str](), []
+    for noun in list(judged)[:_CANDIDATES]:
+        if aspect := _owner(noun, [*kept, *likely]) or _named(noun, built_in_aspects().values()):
+            aspects.setdefault(aspect.name, aspect)
+            judgements[aspect.name] += judged[noun]
         else:
             new_nouns.append(noun)
-    for group in _synonym_groups(new_nouns, workspace):
-        name = nouns.spelling(group[0])
-        aspects.setdefault(name, Aspect(name=name, terms=tuple(each for each in group if each != name)))
-        evidence[name] = sum(nouns.judged[noun] for noun in group)
-    for name in _FOUND_BY_TERMS:
-        aspects.setdefault(name, built_in_aspects()[name])
+    for name, *synonyms in _synonym_groups(new_nouns, workspace):
+        terms = dict.fromkeys(
+            singular(each) for each in (name, *synonyms) if singular(each) != name
+        )
+        aspects.setdefault(name, Aspect(name=name, terms=tuple(terms)))
+        judgements[name] += sum(judged[each] for each in (name, *synonyms))
 
     scores = {}
-    for name, aspect in aspects.items():
-        mentions = _mentions(aspect, texts, len(texts))
-        judgements = max(evidence.get(name, 0), 0.3 * mentions if name in _FOUND_BY_TERMS else 0)
+    for name in aspects.keys() - {aspect.name for aspect in kept}:
+        mentions = _mentions(aspects[name], texts, len(texts))
         is_built_in = name in built_in_aspects()
-        if aspect not in kept and mentions >= enough + (not is_built_in):
-            scores[name] = (1.5 if is_built_in else 1) * judgements**0.6 * mentions**0.4
+        # "Overpriced" and "easy to use" pass judgement with no noun in a frame.
+        evidence = (
+            max(judgements[name], _CUE_WEIGHT * mentions) if is_built_in else judgements[name]
+        )
+        if mentions >= max(2 if is_built_in and judgements[name] else 3, _MIN_SHARE * len(texts)):
+            scores[name] = evidence**0.6 * mentions**0.4
     return [aspects[name] for name in sorted(scores, key=lambda name: (-scores[name], name))]
 
 
+def _domain(judged: Mapping[str, int]) -> tuple[Aspect, ...]:
+    """The built-in set that suits the product, if any. A blouse's buttons are not its controls."""
+    general = {aspect.name for aspect in built_in_sets()["general"]}
+
+    def fit(aspects: Sequence[Aspect]) -> list[int]:
+        own = [aspect for aspect in aspects if aspect.name not in general]
+        found = Counter[str]()
+        for noun, count in judged.items():
+            if aspect := _owner(noun, own):
+                found[aspect.name] += count
+        return list(found.values())
+
+    fits = {name: fit(aspects) for name, aspects in built_in_sets().items() if name != "paper"}
+    best = max(fits, key=lambda name: sum(count**0.5 for count in fits[name]))
+    suits = len(fits[best]) >= 2 and sum(fits[best]) >= _DOMAIN_SHARE * sum(judged.values())
+    return built_in_sets()[best] if suits else ()
+
+
 def _owner(noun: str, known: Sequence[Aspect]) -> Aspect | None:
-    named = (each for each in known if singular(each.name) == noun)
     with_term = (
         each for each in known if (match := mention_pattern(each).fullmatch(noun)) and match["term"]
     )
-    return next(named, None) or next(with_term, None)
+    return _named(noun, known) or next(with_term, None)
+
+
+def _named(noun: str, known: Iterable[Aspect]) -> Aspect | None:
+    return next((each for each in known if singular(each.name) == singular(noun)), None)
 
 
 def _without(aspect: Aspect, own_names: frozenset[str]) -> Aspect:

@@ -4,9 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from worker.pipeline.aspects import built_in_aspects
 from worker.pipeline.words import EMPTY_NOUNS, NEGATIONS, VERDICT_WORDS, singular
 
 _NOT_NOUNS = (
@@ -19,7 +21,8 @@ _NOT_NOUNS = (
         works worked looks feels seems came comes makes went goes said like wanted needed bought
         purchased ordered received thought expected gets runs tried looking looked black white
         blue red green pink gray grey orange purple navy yellow second biggest able especially
-        actually absolutely definitely pretty super totally easy simple different quick fast""".split()
+        actually easy simple different quick fast
+        plus guy particular cute unique online isn wasn doesn""".split()
     )
 )
 _NOUN = r"([a-z]{3,}(?: [a-z]{3,})??)"
@@ -34,7 +37,8 @@ _DESCRIBED = re.compile(
     )\ ([a-z]{3,}(?:\ [a-z]{3,})?)\b"""
 )
 _MENTIONED = re.compile(r"\b(?:the|its) ([a-z]{3,})\b")
-_OWNED = re.compile(r"\b(?:this|these) (?:little |new )?([a-z]{2,})\b")
+_OWNED = re.compile(r"\b(?:this (?:little |new )?([a-z]{2,}(?:[a-rt-z]|ss))|these ([a-z]{2,}s))\b")
+_NEVER_NAMES = frozenset("price size speed style brand color colour quality range level".split())
 _ATTRIBUTES = frozenset("quality life size level system setting feature function option".split())
 _OWN_NAME_SHARE = 0.22
 
@@ -59,17 +63,21 @@ class Nouns:
                 nouns.spellings[singular(head)][head] += 1
             nouns.judged.update({singular(head) for head in heads})
             nouns.mentioned.update({singular(word) for word in _MENTIONED.findall(text)})
-            nouns.owned.update({singular(word) for word in _OWNED.findall(text)})
+            nouns.owned.update({singular(one or many) for one, many in _OWNED.findall(text)})
         return nouns
 
     def own_names(self) -> frozenset[str]:
         """People say "this dress" of the product, and "the zip" of its parts."""
-        owned = {noun: count for noun, count in self.owned.items() if _is_noun(noun)}
+        owned = {
+            noun: count
+            for noun, count in self.owned.items()
+            if _is_noun(noun) and noun not in _NEVER_NAMES
+        }
         most = max(owned.values(), default=0)
         return frozenset(
             noun
             for noun, count in owned.items()
-            if count >= max(most / 25, min(most, 2))
+            if count >= max(most / 15, min(most, 2))
             and (count == most > 2 or count >= _OWN_NAME_SHARE * (count + self.mentioned[noun]))
         )
 
@@ -80,6 +88,8 @@ class Nouns:
 def _head(phrase: str) -> str | None:
     """The noun that a phrase is about: "door" in "door handle" is not, "picture quality" is."""
     first, _, second = phrase.partition(" ")
+    if second and singular(phrase) in _known_phrases():
+        return phrase
     if not _is_noun(second):
         # "the only problem", "great for kids"
         is_plain = second in _NOT_NOUNS or not second or singular(second) in _ATTRIBUTES
@@ -87,6 +97,12 @@ def _head(phrase: str) -> str | None:
     if singular(second) in _ATTRIBUTES and _is_noun(first):
         return first
     return second if _is_noun(first) or first not in ENGLISH_STOP_WORDS else None
+
+
+@cache
+def _known_phrases() -> frozenset[str]:
+    aspects = built_in_aspects().values()
+    return frozenset(singular(term) for each in aspects for term in (each.name, *each.terms))
 
 
 def _is_noun(word: str) -> bool:

@@ -1,22 +1,38 @@
-"""Step 4: is it praise, a complaint, or neither?"""
+"""Step 4: is it praise, a complaint, or neither? Scores are roughly log-odds; 0 is neutral."""
 
+from worker.pipeline.models.roles import Leaning
 from worker.pipeline.values import Polarity
 
-_CLASSIFIER_WEIGHT = 0.23
-_PLAIN_WORDING = 0.8
+_WORDING_WEIGHT = 0.5
+_LEANING_WEIGHT = 0.4
+_PLAIN_WORDING = 1.0
+_SURELY_NEUTRAL = 0.98
+_FAINT_SCORE = 0.8
 _CLEAR_SCORE = 3.0
+_RATING_WEIGHT = 0.5
+_MIDDLE_RATING = 3.5
 
 
 def statement_score(wording: float) -> float:
-    """For a clause on no aspect, which only the wording model sees. Zero is neutral."""
+    """For a clause on no aspect, which only the wording model sees."""
     return wording if abs(wording) >= _PLAIN_WORDING else 0.0
 
 
-def opinion_score(wording: float, log_odds: float, *, answered: bool) -> float:
-    """The classifier takes a side on everything, so it has no say in what is neutral."""
-    if not answered and abs(wording) < _PLAIN_WORDING:
-        return 0.0
-    return wording + _CLASSIFIER_WEIGHT * log_odds
+def opinion_score(wording: float, leaning: Leaning, *, answered: bool) -> float | None:
+    """None where the reader abstained and neither model sees an opinion: a passing mention."""
+    score = _WORDING_WEIGHT * wording + _LEANING_WEIGHT * leaning.log_odds
+    if leaning.neutral < _SURELY_NEUTRAL or abs(wording) >= _PLAIN_WORDING:
+        return score
+    if not answered and abs(score) < 2 * _FAINT_SCORE:
+        return None
+    return score if abs(score) >= _FAINT_SCORE else 0.0
+
+
+def with_rating(score: float, rating: float | None) -> float:
+    """The review's stars tip a doubtful case. They never make an opinion out of a plain fact."""
+    if not score or rating is None:
+        return score
+    return score + _RATING_WEIGHT * (rating - _MIDDLE_RATING)
 
 
 def polarity_of(score: float) -> Polarity:

@@ -1,27 +1,18 @@
-"""Which of a review's words can stand alone in public, and how they are tidied for it."""
+"""How well a review's words stand alone, and how they are tidied to do so."""
 
+import math
 import re
-from collections.abc import Sequence
 
 from worker.pipeline.values import Span
-from worker.pipeline.words import words
+from worker.pipeline.wording import weights
+from worker.pipeline.words import NEGATIONS, VERDICT_WORDS, has_verb, words
 
-_CONTACT = re.compile(
-    r"""(?ix)
-      (?:https?://|www\.)\S+
-    | (?<![\w.+-])[\w.+-]+\s?(?:@|[\[(]at[\])])\s?[\w-]+(?:\s?(?:\.|[\[(]dot[\])])\s?[a-z]{2,})*
-    | (?<![\w.-])[\w.-]+(?:\.|\sdot\s)(?:com|net|org|info|biz|io|co|ly|uk|ru|cn|de|xyz|shop)\b\S*
-    | (?<![\w.-])[\w.-]+\.[a-z]{2,6}/\w\S*
-    | (?<![\w$.,])\+?\(?\d(?:[\s().-]{0,2}\d){6,}
-    | (?<!\w)@\w{3,}
-    """
-)
-_MARKUP = re.compile(r"[<>{}\[\]\\^]")
 _LEAD_IN = re.compile(
     r"""(?ix)(?:(?:
         and|but|also|plus|yet|still|anyway|anyways|oh|well(?=,)|so(?=,|\s(?:i|it|the)\b)|then
       | overall|all\ in\ all|in\ addition|additionally|finally|lastly|secondly|firstly|besides
-      | (?:first|second|third|now|yes|again|that\ said|otherwise|other\ than\ that)(?=,)
+      | (?:first|second|third|now|yes|again|that\ said|otherwise|other\ than\ that)
+        (?=,|\s(?:i|it|the)\b)
       | first\ of\ all|on\ the\ other\ hand|unfortunately|honestly|of\ course
     )\b[\s,:-]+)+"""
 )
@@ -33,7 +24,8 @@ _FLAWS = [
     for pattern, factor in (
         # It leans on what came before it.
         (r"^(?:which|that|because|or|as|if|when|since|until|than|to|of|with|at|in)\b", 0.35),
-        (r"^(?:they|these|those|both|he|she|his|her|is|was|are|were|has|had|does|did)\b", 0.55),
+        (r"^(?:those|both|mine|his|her|is|was|are|were|had|does(?!\ ?n)|did(?!\ ?n))\b", 0.5),
+        (r"^(?:they|it)\b|\b(?:them|then|instead|anyway|again|there|either)$", 0.85),
         (r"\b(?:does|did|do|is|was|can|will|has)(?:\s?n[o'’]?t)?(?:\s(?:too|so|that))?$", 0.3),
         (r"\b(?:the|a|an|to|of|for|with|my|or|that|than)$", 0.3),
         (r"\b(?:as\ i\ said|mentioned|above|below|the\ (?:latter|former|same))\b", 0.5),
@@ -45,32 +37,31 @@ _FLAWS = [
             0.35,
         ),
         (r"\b(?:i|we)\s(?:\w+\s)?(?:bought|got|purchased|ordered|received|went|called|had)\b", 0.6),
+        (
+            r"\b(?:i|we)\s(?:\w+\s)?(?:tried|took|sent|decided|thought|wanted|noticed|saw|wore|reset)\b",
+            0.6,
+        ),
+        (r"^(?:bought|got|took|went|sent|wore|(?!arriv|stopp|work|exceed)\w{3,}ed)\b", 0.4),
+        (r"^(?:why|how|what|who|where|even\ (?:if|the)|after|before|once|for|on|like)\b", 0.5),
+        (r"\b(?:i\ am|i['’]?m)\s(?:a\s)?\d|\d\s?(?:lbs?|pounds)\b|\d['’]\s?\d", 0.35),
         (r"\b(?:i|my|me|we|our)\b", 0.85),
         (r"\b(?:reviews?|reviewers?|stars?|thanks?|amazon)\b", 0.6),
         # It would look untidy.
         (r"[$€£]\s?\d|\d\s?[$€£]", 0.7),
-        (r"[()\"“”:/*#=+!?]|\.\s", 0.65),
+        (r"[()\"“”:/*#=+!?&]|\.\s", 0.65),
         (r"([a-z])\1\1", 0.5),
         (r"\b(?:fuck\w*|shit\w*|bitch\w*|asshole\w*|damn\w*|crap\w*|suck(?:s|ed)?|wtf)\b", 0.2),
     )
 ]
 
 
-def contact_spans(review_text: str) -> list[Span]:
-    """Found in the whole review, since a clause may hold only half of an address."""
-    return [Span(*match.span()) for match in _CONTACT.finditer(review_text)]
-
-
-def readability(review_text: str, span: Span, contacts: Sequence[Span]) -> float:
-    """From 1 for a plain, whole sentence down to 0 for words that must not be published."""
-    text = span.of(review_text)
-    if any(map(span.overlaps, contacts)) or _MARKUP.search(text):
+def readability(review_text: str, span: Span) -> float:
+    """From 1 for a plain, whole sentence down to 0 for one with no words."""
+    core = _core(span.of(review_text))
+    found = words(core)
+    if not found:
         return 0.0
-    core = _core(text)
-    length = len(words(core))
-    if not length:
-        return 0.0
-    score = min(0.4 + 0.15 * length, 1.0, (16 / length) ** 0.8)
+    score = min(0.4 + 0.15 * len(found), 1.0, math.pow(18 / len(found), 0.8))
     for pattern, factor in _FLAWS:
         if pattern.search(core):
             score *= factor
@@ -78,6 +69,13 @@ def readability(review_text: str, span: Span, contacts: Sequence[Span]) -> float
         score *= 0.2
     if re.search(r"\b[A-Z]{5,}\b", core):
         score *= 0.7
+    if not has_verb(core):
+        score *= 0.45 if VERDICT_WORDS.isdisjoint(found) else 0.75
+    # Words that few shoppers use are often misspelt.
+    known = weights()
+    score *= 0.8 ** sum(
+        word.isalpha() and word not in known and word not in NEGATIONS for word in found
+    )
     return max(score, 0.01)
 
 

@@ -8,10 +8,7 @@ from worker.pipeline.models.roles import Answer
 from worker.pipeline.routing import Route
 from worker.pipeline.splitting import trim
 from worker.pipeline.values import Span
-
-# The reader abstains on many real opinions, so a named aspect gets the benefit of the doubt.
-_NAMED_MARGIN = -6.0
-_UNNAMED_MARGIN = 0.0
+from worker.pipeline.words import has_verb
 
 _JOINT = re.compile(r"(?i),\s+(?:(?:and|plus|so)\s+)?|\s+(?:and|&|plus|while)\s+|\s+[-–—]\s+")
 _NEW_SUBJECT = re.compile(r"(?i)(?:the|i|it|its|this|my|we|they|you|there|he|she)\b")
@@ -20,14 +17,10 @@ _DENIAL = re.compile(r"(?i)\b(?:no|not|without|lacks?|wish|if|needs?)\b|n['’]t
 _FILLER = re.compile(r"(?i)\b(?:the|an?|its|my|life|quality|size|also|both|too)\b|\W")
 
 
-def question(aspect: Aspect, clause: str, route: Route) -> str:
-    """In the reviewer's own word: the reader does not know that a screen is a display."""
-    subject = route.mention.of(clause).lower() if route.mention else aspect.name
-    return f"How is the {' '.join(subject.split())}?"
-
-
-def is_answered(route: Route, answer: Answer) -> bool:
-    return answer.margin >= (_NAMED_MARGIN if route.mention else _UNNAMED_MARGIN)
+def subject(aspect: Aspect, clause: str, route: Route) -> str:
+    """The reviewer's own noun, since the models do not know that a screen is a display."""
+    mention = " ".join(route.mention.of(clause).lower().split()) if route.mention else ""
+    return mention if mention and not route.is_cue else aspect.name
 
 
 def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Route]) -> Span:
@@ -50,13 +43,22 @@ def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Rou
 
     def stands_alone(index: int) -> bool:
         names_another = any(map(pieces[index].overlaps, others))
-        starts_anew = names_another or _NEW_SUBJECT.match(clause, pieces[index].start)
+        # "It takes clear, colourful photos" goes on, where "great screen, awful battery" does not.
+        goes_on = (
+            index > 0
+            and has_verb(pieces[index - 1].of(clause))
+            and not has_verb(pieces[index].of(clause))
+        )
+        starts_anew = (names_another and not goes_on) or _NEW_SUBJECT.match(
+            clause, pieces[index].start
+        )
         return bool(starts_anew) and not is_bare(index)
 
     own = [index for index, piece in enumerate(pieces) if piece.overlaps(route.mention)]
     first, last = own[0], own[-1]
     for index, piece in enumerate(pieces):
-        if piece.overlaps(answer.span) and (is_bare(own[0]) or not stands_alone(index)):
+        is_anothers = stands_alone(index) or any(map(piece.overlaps, others))
+        if piece.overlaps(answer.span) and (is_bare(own[0]) or not is_anothers):
             first, last = min(first, index), max(last, index)
     if first == last and is_bare(first):
         first, last = 0, len(pieces) - 1

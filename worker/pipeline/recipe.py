@@ -78,6 +78,10 @@ class Recipe(BaseModel):
     def _built_in_aspects(self) -> list[Aspect]:
         """Those that are stored by their set's name, and so can change with a release."""
         chosen = self.aspects
-        sets = [chosen.others, *chosen.categories.values()] if isinstance(chosen, ByCategory) else [chosen]
+        sets = (
+            [chosen.others, *chosen.categories.values()]
+            if isinstance(chosen, ByCategory)
+            else [chosen]
+        )
         names = {each for each in sets if isinstance(each, str)} - {AUTO}
         return [aspect for name in sorted(names) for aspect in built_in_sets()[name]]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from worker.pipeline.aspects import Aspect
 from worker.pipeline.values import Span, Vectors
 
-SIMILARITY = 0.55
+SIMILARITY = 0.5
 """A clause with no term is routed to the aspect whose name it is at least this close to."""
 
 
@@ -18,6 +18,7 @@ class Route:
     """A position in the aspect set."""
     mention: Span | None
     """Where the clause names the aspect. None if only its meaning led here."""
+    is_cue: bool = False
 
 
 class Router:
@@ -30,7 +31,9 @@ class Router:
         for aspect, pattern in enumerate(self._patterns):
             for match in pattern.finditer(clause):
                 if match["term"]:
-                    routes.append(Route(aspect=aspect, mention=Span(*match.span())))
+                    routes.append(
+                        Route(aspect=aspect, mention=Span(*match.span()), is_cue=bool(match["cue"]))
+                    )
                     break
                 ignored.add(aspect)
         if routes or not self._patterns:
@@ -45,7 +48,8 @@ class Router:
 @lru_cache(maxsize=1024)
 def mention_pattern(aspect: Aspect) -> re.Pattern[str]:
     """Matches ignored phrases too, so that they use up their terms; those set no `term` group."""
-    terms = _any_of((aspect.name, *aspect.terms))
+    cues = _any_of(aspect.cues) or "(?!)"
+    terms = f"{_any_of((aspect.name, *aspect.terms))}|(?P<cue>{cues})"
     ignored = f"{_any_of(aspect.ignore)}|" if aspect.ignore else ""
     return re.compile(rf"(?<!\w)(?:{ignored}(?P<term>{terms}))(?!\w)", re.IGNORECASE)
 

@@ -18,6 +18,7 @@ _BREAK = re.compile(
       \n[ \t]*\n                                       # a blank line
     | \n(?=[ \t]*(?:[-*+•·>–—]|\d{{1,2}}[.)]\s))       # a list item
     | (?<=[.!?:])[ \t]*\n
+    | (?<=[!?])\s | (?<=\b(?i:me|in|it|on|no|so|os|us|ok|is)\.)\s(?!\d)  # not abbreviations here
     | (?:[~*=_#|•·][ ]?){{2,}} | [•|] | -{{2,}}        # decoration
     | [{_EMOJI}]+
     | (?:\.[ ]?){{2,}} | …

@@ -108,6 +108,8 @@ class Group:
     statements: tuple[Statement, ...]
     positive_count: int
     negative_count: int
+    opinion_count: int
+    """Reviews on either side. One may be on both."""
 
     @property
     def mean_rating(self) -> float | None:

@@ -1,33 +1,30 @@
 """Step 7: a sentence is published only with reviews that support it, which it cites."""
 
 import re
-import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sentencex import segment
 
-from worker.pipeline.models.roles import Role
-from worker.pipeline.quoting import contact_spans
+from worker.pipeline.entailment import Source, find_support
+from worker.pipeline.safety import Safety
 from worker.pipeline.values import KeyPoint, Sentence, Statement
 from worker.pipeline.words import content_words, words
-from worker.pipeline.workspace import Request, Workspace, digest
+from worker.pipeline.workspace import Workspace
 
-SUPPORTED = 0.8
 MAX_CITATIONS = 5
+"""For each key point that a sentence rests on."""
 _MEMBERS_CHECKED = 50
-_PAIRS_PER_CHUNK = 128
-_WHOLE_SENTENCE = re.compile(r"[^<>\[\]{}]*\w[^<>\[\]{}]*[.!][\"”)]?")
+_WHOLE_SENTENCE = re.compile(r"(?:[A-Z0-9]|[a-z][A-Z])[^*#]*\s\S*\w[\"”)]?[.!][\"”)]?")
+_MIN_WORDS = 4
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Claim:
-    """One sentence of a draft."""
+class Checked:
+    """One sentence of a draft. If it was rejected, it has neither points nor a sentence."""
 
-    points: tuple[KeyPoint, ...]
-    """The key points that it draws on."""
-    sentence: Sentence | None
-    """None if they do not support it."""
+    points: tuple[KeyPoint, ...] = ()
+    sentence: Sentence | None = None
 
 
 def quotation(point: KeyPoint) -> Sentence:
@@ -35,77 +32,43 @@ def quotation(point: KeyPoint) -> Sentence:
 
 
 def verify(
-    drafts: Sequence[str], evidence: Sequence[Sequence[KeyPoint]], workspace: Workspace
-) -> list[list[Claim]]:
+    drafts: Sequence[str],
+    evidence: Sequence[Sequence[KeyPoint]],
+    safety: Safety,
+    workspace: Workspace,
+) -> list[list[Checked]]:
     """Check each draft's sentences against the key points that it was written from."""
-    sourced = [
-        [(text, _sources(text, points)) for text in _sentences(draft)]
-        for draft, points in zip(drafts, evidence, strict=True)
+    sentences = [_sentences(draft) for draft in drafts]
+    cases = [
+        (text, [_source(point) for point in points])
+        for texts, points in zip(sentences, evidence, strict=True)
+        for text in texts
     ]
-    model = workspace.models.fingerprint(Role.VERIFIER)
-    requests = [
-        Request(
-            key=digest("support", model, _premise(points), text),
-            item=(_premise(points), text),
-            review_ids=[point.quoted.review.review_id for point in points],
-        )
-        for claims in sourced
-        for text, points in claims
-        if points and not _is_copy(text, points)
-    ]
+    support = iter(find_support(cases, workspace))
 
-    def compute(pairs: Sequence[tuple[str, str]]) -> list[bytes]:
-        with workspace.stopwatch.timing("verify"):
-            chances = workspace.models.entailment([p for p, _ in pairs], [c for _, c in pairs])
-        return [struct.pack("<f", chance) for chance in chances]
-
-    answers = workspace.stored_or_computed(
-        "Checking sentences", requests, compute, chunk_cost=_PAIRS_PER_CHUNK
-    )
-    supported = {
-        request.item
-        for request, answer in zip(requests, answers, strict=True)
-        if struct.unpack("<f", answer)[0] >= SUPPORTED
-    }
-
-    def claim(text: str, points: tuple[KeyPoint, ...]) -> Claim:
-        if _is_copy(text, points):
+    def check(text: str, offered: Sequence[KeyPoint], sources: Sequence[Source]) -> Checked:
+        points = tuple(point for point in offered if _source(point) in sources)
+        if len(points) == 1 and words(points[0].text) == words(text):
             text = points[0].text
-        elif (_premise(points), text) not in supported or contact_spans(text):
-            return Claim(points=points, sentence=None)
+        elif not points or len(text.split()) < _MIN_WORDS or safety.forbidden_spans(text):
+            return Checked()
         cited = tuple(dict.fromkeys(each for point in points for each in _witnesses(point)))
-        return Claim(points=points, sentence=Sentence(text=text, evidence=cited, generated=True))
+        return Checked(points=points, sentence=Sentence(text=text, evidence=cited, generated=True))
 
-    return [[claim(text, points) for text, points in claims] for claims in sourced]
+    return [
+        [check(text, points, next(support)) for text in texts]
+        for texts, points in zip(sentences, evidence, strict=True)
+    ]
+
+
+def _source(point: KeyPoint) -> Source:
+    return Source(text=point.text, polarity=point.polarity, review_id=point.quoted.review.review_id)
 
 
 def _sentences(draft: str) -> list[str]:
     """A draft that reached its length limit ends in a fragment, which is left out."""
-    found = (" ".join(each.split()) for each in segment("en", draft))
+    found = (" ".join(each.split()) for line in draft.splitlines() for each in segment("en", line))
     return [each for each in found if _WHOLE_SENTENCE.fullmatch(each)]
-
-
-def _sources(text: str, points: Sequence[KeyPoint]) -> tuple[KeyPoint, ...]:
-    """The fewest key points that account for the sentence's words."""
-    for point in points:
-        if words(point.text) == words(text):
-            return (point,)
-    unexplained, sources = set(content_words(text)), []
-    while points:
-        best = max(points, key=lambda point: len(unexplained & content_words(point.text)))
-        if unexplained.isdisjoint(content_words(best.text)):
-            break
-        sources.append(best)
-        unexplained -= content_words(best.text)
-    return tuple(sources)
-
-
-def _is_copy(text: str, points: Sequence[KeyPoint]) -> bool:
-    return len(points) == 1 and words(points[0].text) == words(text)
-
-
-def _premise(points: Sequence[KeyPoint]) -> str:
-    return " ".join(point.text for point in points)
 
 
 def _witnesses(point: KeyPoint) -> tuple[Statement, ...]:
@@ -114,6 +77,9 @@ def _witnesses(point: KeyPoint) -> tuple[Statement, ...]:
     others = (
         member
         for member in point.members[1:_MEMBERS_CHECKED]
-        if said and member.readability and said <= content_words(member.text)
+        if said
+        and member.readability
+        and member.negated == point.quoted.negated
+        and said <= content_words(member.text)
     )
     return (point.quoted, *others)[:MAX_CITATIONS]

@@ -1,8 +1,15 @@
 """English words, as several stages need to see them."""
 
 import re
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_VERB = re.compile(
+    r"""(?ix)\b(?:is|are|was|were|am|has|have|had|do|does|did|can|cannot|could|will|would|should
+      |\w+n['’]?t|\w+\s?['’]\s?(?:s|re|m|ve|ll)|its|i|we|you|they|it|\w{3,}ed|came|broke|went|love
+      |(?:work|look|feel|fit|run|last|take|make|keep|seem|get|go|come|sound|need|lack|hold)e?s?)\b
+      |\b(?:the|this)\s\w+\s(?:\w+\s)?\w+s\s\w"""
+)
 
 NEGATIONS = frozenset(
     """not no never nothing none nor neither without hardly barely cannot cant dont doesnt
@@ -24,6 +31,11 @@ VERDICT_WORDS = frozenset(
     disappointing unhappy""".split()
 )
 """They pass judgement and say nothing else."""
+PRODUCT_WORDS = frozenset(
+    """thing product item unit device gadget purchase buy choice model everything life quality work
+    worked working market really lot way made own owned""".split()
+)
+"""With verdict words and the product's name, they make a sentence that fits any product."""
 EMPTY_NOUNS = frozenset(
     """thing product item unit device purchase buy stuff piece model version choice deal job gift
     present time day week month year hour minute way lot bit amount part point reason fact idea
@@ -31,7 +43,7 @@ EMPTY_NOUNS = frozenset(
     people person customer user family kid child wife husband son daughter friend mom one rest
     result answer difference condition shape luck addition option feature use work look feel end
     kind type case place world money order seller store amazon today thank life
-    investment decision replacement alternative improvement upgrade advantage""".split()
+    plus minus investment decision replacement alternative improvement upgrade advantage""".split()
 )
 
 
@@ -40,6 +52,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(re.sub(r"(?: ['’´`] |['’´`])(?=[a-z])", "", text.lower()))
 
 
+@lru_cache(maxsize=1 << 16)
 def content_words(text: str) -> frozenset[str]:
     """Without grammar words and plural endings, and with every negation as "not"."""
     return frozenset(
@@ -52,10 +65,23 @@ def content_words(text: str) -> frozenset[str]:
 def singular(word: str) -> str:
     if len(word) < 4 or word.endswith(("ss", "us", "is", "lens", "news")):
         return word
-    if word.endswith("ies") and len(word) > 4 and not word.endswith(("vies", "okies", "odies", "thies")):
+    if (
+        word.endswith("ies")
+        and len(word) > 4
+        and not word.endswith(("vies", "okies", "odies", "thies"))
+    ):
         return f"{word[:-3]}y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "lenses")) else word.removesuffix("s")
+    return (
+        word[:-2]
+        if word.endswith(("sses", "xes", "ches", "shes", "lenses"))
+        else word.removesuffix("s")
+    )
 
 
 def is_negated(text: str) -> bool:
     return not NEGATIONS.isdisjoint(words(text))
+
+
+def has_verb(text: str) -> bool:
+    """A guess, from the commonest verbs and endings, that tells a sentence from a phrase."""
+    return bool(_VERB.search(text))

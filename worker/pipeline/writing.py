@@ -1,111 +1,89 @@
-"""Step 6: turn key points into a summary, by quoting them or by having a model condense them."""
+"""Step 6: how each profile turns briefs into sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from worker.pipeline.models.roles import Role
-from worker.pipeline.proportion import by_priority
-from worker.pipeline.recipe import PIPELINE_VERSION
-from worker.pipeline.values import Group, KeyPoint, Sentence
-from worker.pipeline.verification import Claim, quotation
+from worker.pipeline.brief import Brief
+from worker.pipeline.models.roles import Models, Role
+from worker.pipeline.prompting import conversation, request_for
+from worker.pipeline.recipe import PIPELINE_VERSION, Profile
+from worker.pipeline.safety import Safety
+from worker.pipeline.values import KeyPoint, Sentence
+from worker.pipeline.verification import verify
 from worker.pipeline.workspace import Request, Workspace, digest
-
-_EVIDENCE_PER_WORD = 1.6
-"""How much longer than the summary the model's input may be."""
-_DRAFTS_PER_CHUNK = 16
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Brief:
-    """What one summary has to say."""
-
-    points: tuple[KeyPoint, ...]
-    """The most needed first."""
-    required: int
-    max_words: int
-
-    @classmethod
-    def of(cls, group: Group, key_points: Sequence[KeyPoint], max_words: int) -> "Brief":
-        points, required = by_priority(group, key_points)
-        return cls(points=tuple(points), required=required, max_words=max_words)
-
-    def fits(self) -> bool:
-        return sum(_length(point.text) for point in self.points) <= self.max_words
-
-    def evidence(self) -> list[KeyPoint]:
-        """The model's input, in an order that ignores counts: moving counts regenerates nothing."""
-        chosen, room = [], self.max_words * _EVIDENCE_PER_WORD
-        for point in self.points:
-            room -= _length(point.text)
-            if room < 0:
-                break
-            chosen.append(point)
-        return sorted(
-            chosen, key=lambda each: (each.polarity != self.points[0].polarity, each.text)
-        )
+class Written:
+    sentences: tuple[Sentence, ...]
+    rejected: int = 0
 
 
-def draft(briefs: Sequence[Brief], workspace: Workspace) -> list[str]:
-    """Generate for all briefs together. They share one length."""
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Writer:
+    role: Role
+    is_needed: Callable[[Brief], bool]
+    evidence_per_word: float
+    """How much longer than the summary the model's input may be."""
+    prompt: Callable[[Brief, Sequence[KeyPoint]], str]
+    generate: Callable[[Models, Sequence[str], int], list[str]]
+    fills_with_quotes: bool
+    drafts_per_chunk: int
 
-    def compute(texts: Sequence[str]) -> list[bytes]:
-        with workspace.stopwatch.timing("write"):
-            return [each.encode() for each in workspace.models.condense(texts, briefs[0].max_words)]
-
-    model = workspace.models.fingerprint(Role.WRITER)
-    requests = []
-    for brief in briefs:
-        evidence = brief.evidence()
-        text = " ".join(point.text for point in evidence)
-        requests.append(
+    def write(self, briefs: Sequence[Brief], safety: Safety, workspace: Workspace) -> list[Written]:
+        """Generates for all briefs together. They share one length."""
+        if not briefs:
+            return []
+        max_words, model = briefs[0].max_words, workspace.models.fingerprint(self.role)
+        evidence = [brief.evidence(max_words * self.evidence_per_word) for brief in briefs]
+        requests = [
             Request(
-                key=digest("draft", PIPELINE_VERSION, model, str(brief.max_words), text),
-                item=text,
-                review_ids=[point.quoted.review.review_id for point in evidence],
+                key=digest(self.role, PIPELINE_VERSION, model, str(max_words), prompt),
+                item=prompt,
+                review_ids=[point.quoted.review.review_id for point in points],
             )
-        )
-    drafts = workspace.stored_or_computed(
-        "Writing summaries", requests, compute, chunk_cost=_DRAFTS_PER_CHUNK
-    )
-    return [each.decode() for each in drafts]
-
-
-def compose(brief: Brief, claims: Sequence[Claim] = ()) -> tuple[Sentence, ...]:
-    """Fill the length with the model's supported sentences, and with quotes for the rest.
-
-    The model chooses among the optional points and may reword any. It cannot drop a required
-    point or change the order, since it does not see the counts.
-    """
-    drafted = {point for claim in claims for point in claim.points}
-    required, optional = brief.points[: brief.required], brief.points[brief.required :]
-    wanted = [*required, *sorted(optional, key=lambda point: point not in drafted)]
-
-    chosen: dict[KeyPoint, Sentence] = {}
-    covered: set[KeyPoint] = set()
-    room = brief.max_words
-    for position, point in enumerate(wanted):
-        if point in covered:
-            continue
-        still_required = [each for each in required[position + 1 :] if each not in covered]
-        options = [
-            (claim.sentence, claim.points)
-            for claim in claims
-            if claim.sentence and point in claim.points and covered.isdisjoint(claim.points)
+            for brief, points in zip(briefs, evidence, strict=True)
+            for prompt in [self.prompt(brief, points)]
         ]
-        options.append((quotation(point), (point,)))
-        for sentence, points in options:
-            kept = sum(_length(each.text) for each in still_required if each not in points)
-            if _length(sentence.text) <= room - (kept if sentence.generated else 0):
-                chosen[point] = sentence
-                covered.update(points)
-                room -= _length(sentence.text)
-                break
 
-    def reading_order(point: KeyPoint) -> tuple[bool, int]:
-        return point.polarity != brief.points[0].polarity, brief.points.index(point)
+        def compute(prompts: Sequence[str]) -> list[bytes]:
+            with workspace.stopwatch.timing("write"):
+                drafts = self.generate(workspace.models, prompts, max_words)
+            return [draft.replace("\0", "").encode(errors="ignore") for draft in drafts]
 
-    return tuple(chosen[point] for point in sorted(chosen, key=reading_order))
+        drafts = workspace.stored_or_computed(
+            "Writing summaries", requests, compute, chunk_cost=self.drafts_per_chunk
+        )
+        checked = verify([draft.decode() for draft in drafts], evidence, safety, workspace)
+        return [
+            Written(
+                sentences=brief.compose(its, fill=self.fills_with_quotes),
+                rejected=sum(each.sentence is None for each in its),
+            )
+            for brief, its in zip(briefs, checked, strict=True)
+        ]
 
 
-def _length(text: str) -> int:
-    return len(text.split())
+WRITERS: dict[Profile, Writer | None] = {
+    "fast": None,
+    "fused": Writer(
+        role=Role.WRITER,
+        is_needed=lambda brief: not brief.fits(),
+        evidence_per_word=1.5,
+        prompt=lambda _, points: " ".join(point.text for point in points),
+        generate=lambda models, prompts, max_words: models.condense(prompts, max_words),
+        fills_with_quotes=True,
+        drafts_per_chunk=16,
+    ),
+    "fluent": Writer(
+        role=Role.CHAT,
+        is_needed=lambda brief: bool(brief.points),
+        evidence_per_word=0.75,
+        prompt=lambda brief, points: request_for(points, evenly_split=brief.evenly_split),
+        generate=lambda models, prompts, max_words: models.chat(
+            [conversation(each) for each in prompts], max_words
+        ),
+        fills_with_quotes=False,
+        drafts_per_chunk=16,
+    ),
+}

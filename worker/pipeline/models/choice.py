@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -15,11 +15,21 @@ _SAMPLE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
+class ChatServer:
+    url: str = field(repr=False)
+    api_key: str | None = field(repr=False)
+    timeout_seconds: float
+    retries: int
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class ModelChoice:
     names: Mapping[Role, str]
     """A hub name or a folder for each role."""
     device: str = "auto"
     precision: Precision = "auto"
+    chat_server: ChatServer | None = None
+    """With none, the chat model runs in this process like the others."""
 
     def fingerprint(self, role: Role) -> str:
         """Device and precision are left out, so that unlike workers share their results."""

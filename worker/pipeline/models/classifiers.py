@@ -8,14 +8,15 @@ import torch
 from transformers import AutoModelForSequenceClassification
 
 from worker.pipeline.models.pretrained import Pretrained
+from worker.pipeline.models.roles import Leaning
 from worker.pipeline.models.runtime import Runtime
 
 _WINDOW_TOKENS = 512
 
 
 class Classifier(Pretrained):
-    def __init__(self, folder: Path, runtime: Runtime, *, quantise: bool = True) -> None:
-        super().__init__(AutoModelForSequenceClassification, folder, runtime, quantise=quantise)
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        super().__init__(AutoModelForSequenceClassification, folder, runtime, quantise=False)
         labels = self.model.config.id2label
         self.labels: list[str] = [labels[index].lower() for index in sorted(labels)]
 
@@ -38,20 +39,9 @@ class Classifier(Pretrained):
         return torch.tensor(self.runtime.in_batches(lengths, run))
 
 
-class PolarityClassifier(Classifier):
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
-        super().__init__(folder, runtime)
-        self._positive, self._negative = self.label("positive"), self.label("negative")
-
-    def log_odds(self, texts: Sequence[str]) -> list[float]:
-        logits = self.logits(texts)
-        return (logits[:, self._positive] - logits[:, self._negative]).tolist()
-
-
 class StarClassifier(Classifier):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        # It sees too few texts to win back the time that quantising takes.
-        super().__init__(folder, runtime, quantise=False)
+        super().__init__(folder, runtime)
         digits = [re.match(r"[0-5]\b", label) for label in self.labels]
         self._stars = [int(digit[0]) for digit in digits if digit]
         if len(self._stars) < len(self.labels):
@@ -61,10 +51,22 @@ class StarClassifier(Classifier):
         return [self._stars[index] for index in self.logits(texts).argmax(1).tolist()]
 
 
-class Verifier(Classifier):
+class Inference(Classifier):
+    """Natural-language inference: does one text imply another, contradict it, or neither?"""
+
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        super().__init__(folder, runtime, quantise=False)
-        self._entailment = self.label("entailment")
+        super().__init__(folder, runtime)
+        self._entailment, self._contradiction, self._neutral = map(
+            self.label, ("entailment", "contradiction", "neutral")
+        )
+
+    def leanings(self, texts: Sequence[str], subjects: Sequence[str]) -> list[Leaning]:
+        logits = self.logits(texts, [f"The {subject} is good." for subject in subjects])
+        log_odds = (logits[:, self._entailment] - logits[:, self._contradiction]).tolist()
+        neutral = logits.softmax(1)[:, self._neutral].tolist()
+        return [
+            Leaning(log_odds=odds, neutral=n) for odds, n in zip(log_odds, neutral, strict=True)
+        ]
 
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
         return self.logits(premises, claims).softmax(1)[:, self._entailment].tolist()

@@ -8,12 +8,14 @@ import huggingface_hub.utils
 import transformers
 
 from worker.pipeline.errors import ModelError
+from worker.pipeline.models.chat import LocalChat
 from worker.pipeline.models.choice import ModelChoice
-from worker.pipeline.models.classifiers import PolarityClassifier, StarClassifier, Verifier
+from worker.pipeline.models.classifiers import Inference, StarClassifier
 from worker.pipeline.models.download import model_folder
 from worker.pipeline.models.embedder import Embedder
 from worker.pipeline.models.reader import Reader
-from worker.pipeline.models.roles import Answer, Role
+from worker.pipeline.models.remote_chat import RemoteChat
+from worker.pipeline.models.roles import Answer, Conversation, Leaning, Role
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.models.writer import Writer
 from worker.pipeline.progress import Progress
@@ -22,10 +24,11 @@ from worker.pipeline.values import Vectors
 _LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
     Role.EMBEDDING: Embedder,
     Role.READER: Reader,
-    Role.POLARITY: PolarityClassifier,
+    Role.POLARITY: Inference,
     Role.SENTIMENT: StarClassifier,
     Role.WRITER: Writer,
-    Role.VERIFIER: Verifier,
+    Role.CHAT: LocalChat,
+    Role.VERIFIER: Inference,
 }
 
 
@@ -54,9 +57,9 @@ class LocalModels:
         reader: Reader = self._loaded[Role.READER]
         return reader.read(questions, passages)
 
-    def polarity(self, texts: Sequence[str]) -> list[float]:
-        classifier: PolarityClassifier = self._loaded[Role.POLARITY]
-        return classifier.log_odds(texts)
+    def polarity(self, texts: Sequence[str], subjects: Sequence[str]) -> list[Leaning]:
+        classifier: Inference = self._loaded[Role.POLARITY]
+        return classifier.leanings(texts, subjects)
 
     def stars(self, texts: Sequence[str]) -> list[int]:
         classifier: StarClassifier = self._loaded[Role.SENTIMENT]
@@ -66,12 +69,21 @@ class LocalModels:
         writer: Writer = self._loaded[Role.WRITER]
         return writer.condense(texts, max_words)
 
+    def chat(self, conversations: Sequence[Conversation], max_words: int) -> list[str]:
+        model: LocalChat | RemoteChat = self._loaded[Role.CHAT]
+        return model.chat(conversations, max_words)
+
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
-        verifier: Verifier = self._loaded[Role.VERIFIER]
+        verifier: Inference = self._loaded[Role.VERIFIER]
         return verifier.entailment(premises, claims)
 
     def _load(self, role: Role, progress: Progress) -> object:
         name = self._choice.names[role]
+        if role is Role.CHAT and self._choice.chat_server:
+            return RemoteChat(self._choice.chat_server, name)
+        for other, model in self._loaded.items():
+            if (self._choice.names[other], _LOADERS[other]) == (name, _LOADERS[role]):
+                return model
         action = "download"
         try:
             folder = model_folder(name, progress)

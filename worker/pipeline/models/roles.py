@@ -8,6 +8,8 @@ from typing import Protocol
 from worker.pipeline.progress import Progress
 from worker.pipeline.values import Span, Vectors
 
+TOKENS_PER_WORD = 1.4
+
 Conversation = Sequence[Mapping[str, str]]
 """Messages, each with a `role` and its `content`."""
 
@@ -33,6 +35,16 @@ class Answer:
     """The span's log-odds against "no answer"."""
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Leaning:
+    """What a text implies about one subject."""
+
+    log_odds: float
+    """Of praise against complaint."""
+    neutral: float
+    """The probability that it is neither."""
+
+
 class Models(Protocol):
     def fingerprint(self, role: Role) -> str:
         """Changes when the role's model does. Loads nothing."""
@@ -45,8 +57,7 @@ class Models(Protocol):
 
     def read(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]: ...
 
-    def polarity(self, texts: Sequence[str]) -> list[float]:
-        """Log-odds of praise against complaint."""
+    def polarity(self, texts: Sequence[str], subjects: Sequence[str]) -> list[Leaning]: ...
 
     def stars(self, texts: Sequence[str]) -> list[int]:
         """The most likely rating of each text."""

@@ -78,11 +78,11 @@ class Runtime:
             torch.cuda.empty_cache()
         return [results[index] for index in range(len(lengths))]
 
-    def padded(self, tokenizer: Any, encoded: Any, batch: list[int]) -> Any:
+    def padded(self, tokenizer: Any, encoded: Any, batch: list[int], side: str = "right") -> Any:
         """Some rows of a tokenizer's output, as tensors on the device."""
         names = [name for name in tokenizer.model_input_names if name in encoded]
         rows = {name: [encoded[name][index] for index in batch] for name in names}
-        return tokenizer.pad(rows, padding_side="right", return_tensors="pt").to(self.device)
+        return tokenizer.pad(rows, padding_side=side, return_tensors="pt").to(self.device)
 
 
 def cpu_limit(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
@@ -112,4 +112,4 @@ def _best_precision(device: torch.device) -> Precision:
     # Without hardware support bf16 is emulated, several times slower than fp32.
     if torch.cpu._is_avx512_bf16_supported():
         return "bf16"
-    return "fp32"
+    return "int8" if "fbgemm" in torch.backends.quantized.supported_engines else "fp32"

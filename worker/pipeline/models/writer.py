@@ -6,10 +6,10 @@ from pathlib import Path
 from transformers import AutoModelForSeq2SeqLM
 
 from worker.pipeline.models.pretrained import Pretrained
+from worker.pipeline.models.roles import TOKENS_PER_WORD
 from worker.pipeline.models.runtime import Runtime
 
 _WINDOW_TOKENS = 1024
-_TOKENS_PER_WORD = 1.4
 # Each step of decoding reads all the weights for one token a row, so wide batches pay.
 _BATCH_SCALE = 4
 
@@ -22,7 +22,7 @@ class Writer(Pretrained):
         if not texts:
             return []
         encoded = self.tokenizer(list(texts), truncation=True, max_length=_WINDOW_TOKENS)
-        limit = round(max_words * _TOKENS_PER_WORD)
+        limit = round(max_words * TOKENS_PER_WORD)
 
         def run(batch: list[int]) -> list[str]:
             output = self.model.generate(

@@ -1,0 +1,1 @@
+"""Score the pipeline on public data sets, beside baselines."""

@@ -1,0 +1,56 @@
+"""The paper's iPad: its authors' ten aspect summaries beside ours, on the same reviews."""
+
+import csv
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from statistics import fmean
+
+from worker.evaluation.bench import Bench, Results
+from worker.pipeline.aspects import built_in_sets
+from worker.pipeline.models.roles import Role
+from worker.pipeline.routing import mention_pattern
+from worker.pipeline.scoring import Rouge, sentiment_score
+from worker.pipeline.values import Review
+
+_THEIR_NAMES = {"wifi": "wireless_connection", "speaker": "quality_of_speaker"}
+
+
+def evaluate(folder: Path, bench: Bench) -> Results:
+    with (folder / "b0013frnkg.json").open(encoding="utf-8") as file:
+        rows = sorted({(row["review"], row["rating"]) for row in map(json.loads, file)})
+    reviews = [
+        Review(review_id=str(index), text=text.strip(), rating=rating)
+        for index, (text, rating) in enumerate(rows)
+    ]
+    with (folder / "all_summaries.csv").open(encoding="utf-8", newline="") as file:
+        theirs = {
+            row["type"].removeprefix("how_is_"): row["summary"]
+            for row in csv.DictReader(file)
+            if row["summarization_model"] == "copycat+huggingface"
+        }
+    ours = bench.summaries(reviews, aspects="paper")
+    aspects = [aspect for aspect in built_in_sets()["paper"] if aspect.name in ours]
+    unigrams, bigrams = Rouge(reviews, 1), Rouge(reviews, 2)
+
+    def measures(texts: Mapping[str, str]) -> dict[str, float]:
+        stars = bench.workspace(Role.SENTIMENT).models.stars(list(texts.values()))
+        groups = [ours[name].group for name in texts]
+        pairs = list(zip(texts.values(), groups, strict=True))
+        return {
+            "name their aspect": fmean(
+                bool(mention_pattern(each).search(texts[each.name])) for each in aspects
+            ),
+            "sentiment": fmean(
+                sentiment_score(group.mean_rating or 0, predicted)
+                for group, predicted in zip(groups, stars, strict=True)
+            ),
+            "ROUGE-1 precision": fmean(unigrams.mean(text, g.reviews)[0] for text, g in pairs),
+            "ROUGE-2 precision": fmean(bigrams.mean(text, g.reviews)[0] for text, g in pairs),
+        }
+
+    names = [aspect.name for aspect in aspects]
+    return {
+        "revsum": measures({name: ours[name].text or "" for name in names}),
+        "the paper": measures({n: theirs[_THEIR_NAMES.get(n, n.replace(" ", "_"))] for n in names}),
+    }

@@ -1,0 +1,45 @@
+"""What a group's statements are all about, and so says nothing when it is said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from worker.pipeline.aspects import Aspect
+from worker.pipeline.discovery import sample_texts
+from worker.pipeline.nouns import Nouns
+from worker.pipeline.values import Review, Statement, Vectors
+from worker.pipeline.words import PRODUCT_WORDS, VERDICT_WORDS, content_words, singular
+
+_SAMPLE_REVIEWS = 500
+_ENOUGH_STATEMENTS = 50
+# Later terms tend to name parts, such as "bass", which are worth saying.
+_SYNONYMS = 1
+_PLAIN = frozenset(map(singular, VERDICT_WORDS | PRODUCT_WORDS)) | {"not", "star", "five"}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Subject:
+    words: frozenset[str]
+    name_direction: "Vectors | None" = None
+    """What the product's name adds to an embedding. Left in, it clusters all that name it."""
+
+    @classmethod
+    def of_product(cls, reviews: Sequence[Review], statements: Sequence[Statement]) -> "Subject":
+        names = Nouns.of(sample_texts(reviews, _SAMPLE_REVIEWS)).own_names()
+        naming: dict[bool, list[Vectors]] = {True: [], False: []}
+        for statement in statements:
+            naming[not names.isdisjoint(content_words(statement.text))].append(statement.embedding)
+        if min(map(len, naming.values())) < _ENOUGH_STATEMENTS:
+            return cls(words=names)
+        direction = np.mean(naming[True], axis=0) - np.mean(naming[False], axis=0)
+        return cls(words=names, name_direction=direction / max(np.linalg.norm(direction), 1e-9))
+
+    def narrowed_to(self, aspect: Aspect) -> "Subject":
+        names = content_words(" ".join((aspect.name, *aspect.terms[:_SYNONYMS])))
+        return replace(self, words=self.words | names)
+
+    def details(self, text: str) -> frozenset[str]:
+        found = content_words(text) - _PLAIN - self.words
+        # A lone figure is a model number or a count of stars.
+        return found if not all(map(str.isdigit, found)) else frozenset()
