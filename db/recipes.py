@@ -40,9 +40,6 @@ def choose_recipes(
             chosen[old], bodies[new] = new, body
     upsert(connection, recipes, [{"recipe_id": key, "body": bodies[key]} for key in sorted(bodies)])
     changed = [product_id for product_id, old in current.items() if old in chosen]
-    if changed:
-        connection.execute(
-            work.update().where(work.c.product_id == sa.bindparam("product")),
-            [{"product": each, "recipe_id": chosen[current[each]]} for each in changed],
-        )
+    rows = [{"product_id": each, "recipe_id": chosen[current[each]]} for each in changed]
+    upsert(connection, work, rows, replace=["recipe_id"])
     return changed

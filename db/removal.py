@@ -87,5 +87,6 @@ def _remove_product(connection: sa.Connection, product_id: str) -> None:
 
 
 def _erase(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
-    rows = [{"product_id": product_id, "review_id": each, "erased": True} for each in review_ids]
+    distinct = set(review_ids)
+    rows = [{"product_id": product_id, "review_id": each, "erased": True} for each in distinct]
     upsert(connection, tombstones, rows, replace=["erased"])

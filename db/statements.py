@@ -1,5 +1,6 @@
 """The few pieces of SQL that differ between the two databases."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -11,6 +12,7 @@ from db.tables import UtcTime
 Row = Mapping[str, Any]
 
 _IN_LIST_LENGTH = 400
+_ROWS_A_STATEMENT = 2000
 
 
 def now(connection: sa.Connection) -> datetime:
@@ -28,14 +30,13 @@ def chunks(keys: Iterable[str]) -> Iterator[list[str]]:
 
 
 def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> None:
-    if rows:
-        connection.execute(table.insert(), rows)
+    _insert_rows(connection, table.insert(), table, rows)
 
 
 def upsert(
     connection: sa.Connection, table: sa.Table, rows: Sequence[Row], *, replace: Sequence[str] = ()
 ) -> None:
-    """Insert rows. Where the key exists, set only the `replace` columns."""
+    """Insert rows, in their order, one for each key. Where the key exists, set only the `replace` columns."""
     if not rows:
         return
     statement: Any
@@ -54,7 +55,32 @@ def upsert(
         )
     else:
         statement = statement.on_conflict_do_nothing()
-    connection.execute(statement, rows)
+    _insert_rows(connection, statement, table, rows)
+
+
+def _insert_rows(
+    connection: sa.Connection, statement: sa.Insert, table: sa.Table, rows: Sequence[Row]
+) -> None:
+    if not rows:
+        return
+    if connection.dialect.name == "sqlite" or len(rows) == 1:
+        connection.execute(statement, rows)
+        return
+    # With no prepared statements, `executemany` has Postgres parse and plan once for each row.
+    names = list(rows[0])
+    records = (
+        sa.func.json_to_recordset(sa.cast(sa.bindparam("rows", type_=sa.Text), sa.JSON))
+        .table_valued(*(sa.column(name, table.c[name].type) for name in names))
+        .render_derived(with_types=True)
+    )
+    statement = statement.from_select(names, sa.select(records))
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        encoded = json.dumps(rows[start : start + _ROWS_A_STATEMENT], default=_as_text)
+        connection.execute(statement, {"rows": encoded})
+
+
+def _as_text(value: datetime | bytes) -> str:
+    return value.astimezone(UTC).isoformat() if isinstance(value, datetime) else f"\\x{value.hex()}"
 
 
 def select_reviews(

@@ -70,7 +70,7 @@ def make_due(
         waiting_live = row.due_since is not None and not row.bulk
         updates.append(
             {
-                "product": product_id,
+                "product_id": product_id,
                 "wanted_revision": row.wanted_revision + 1,
                 "backlog": backlog,
                 "bulk": backlog > BULK_REVIEWS or (bulk and not waiting_live),
@@ -81,4 +81,4 @@ def make_due(
                 "failed": False,
             }
         )
-    connection.execute(work.update().where(work.c.product_id == sa.bindparam("product")), updates)
+    upsert(connection, work, updates, replace=list(updates[0])[1:])

@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 from threading import Barrier
 
 import pytest
@@ -76,6 +76,19 @@ def test_edit_removes_only_that_reviews_spans_at_once(database):
     store(database, [review("a", "r0", "Meh.")])
     for name, old in zip(names, before, strict=True):
         assert rows(database, name) == [row for row in old if row.review_id != "r0"] != old
+
+
+def test_values_come_back_from_a_batch_as_they_went_in(database):
+    moment = datetime(1999, 12, 31, 23, 59, 59, 123456, timezone(timedelta(hours=-7)))
+    texts = ['"Quoted" \\u0000 \\x41 100%s', "null", "", "Très 👍\n\u2028'"]
+    changes = [
+        review("007", f"{number}.0", text, 1 + number / 3, created_at=moment)
+        for number, text in enumerate(texts)
+    ]
+    store(database, changes)
+    assert rows(database, "reviews") == [
+        ("007", each.review_id, each.rating, "", each.text, moment, None) for each in changes
+    ]
 
 
 def test_longest_ids_fit_every_index(database):

@@ -132,7 +132,7 @@ def test_only_erased_reviews_stay_out_of_a_replay(database, erase, returning):
 
 
 def test_review_can_be_erased_before_it_arrives(database):
-    assert delete_reviews(database, "a", ["secret"], erase=True) == []
+    assert delete_reviews(database, "a", ["secret", "secret"], erase=True) == []
     publish(database)
     assert contents(database) == built_from(reviews_of("a"))
 
