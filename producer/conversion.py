@@ -108,7 +108,7 @@ class Converter:
         return Entry(
             change=change,
             generated_id=not review_id,
-            numbered=not review_id and not text and not self._has_typed_spaces(row),
+            numbered=not review_id and not text,
             withheld=withheld,
         )
 
@@ -138,10 +138,6 @@ class Converter:
         if self._layout.product_is_list and isinstance(value, str | list):
             value = next(iter(value.split(",") if isinstance(value, str) else value), None)
         return self._read_id(value, "product_id")
-
-    def _has_typed_spaces(self, row: Mapping[str, object]) -> bool:
-        """Exports write one space for no text. A run of them is what a reviewer typed."""
-        return any("  " in str(row.get(name)) for name in self._columns.get("text", ()))
 
     def _withheld(self, row: Mapping[str, object], cells: Mapping[str, object]) -> str | None:
         parent = cells.get("reply_to")

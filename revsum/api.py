@@ -19,6 +19,7 @@ from producer.settings import BrokerSettings
 from producer.wake import Waker
 from revsum.errors import InputError, NotFoundError, public_errors
 from revsum.treatment import Treatment, recipe_choice
+from worker.pipeline.aspects import Aspect
 from worker.pipeline.progress import Progress
 from worker.pipeline.recipe import Recipe
 from worker.settings import ModelSettings
@@ -164,6 +165,16 @@ class Revsum:
             raise _no_product(product_id)
         return product
 
+    @public_errors()
+    def aspects(self, product_id: str) -> tuple[Aspect, ...]:
+        """The product's aspects: those chosen for it, or those discovered so far."""
+        category = self.show(product_id).category
+        recipe = Recipe.from_stored(reading.recipe_of(self._database, product_id))
+        if (chosen := recipe.fixed_aspects(category)) is not None:
+            return chosen
+        discovered = reading.discovered_of(self._database, product_id) or {"aspects": ()}
+        return tuple(map(Aspect.model_validate, discovered["aspects"]))
+
     def export(self) -> Iterator[reading.Product]:
         """Every product, in order of id."""
         with public_errors():
@@ -192,6 +203,7 @@ class Revsum:
         failed: bool = False,
         outdated: bool = False,
         limit: int | None = None,
+        rediscover: bool = False,
         treatment: Treatment | None = None,
     ) -> list[str]:
         """Make products due again, with fresh attempts, and return their ids."""
@@ -205,7 +217,9 @@ class Revsum:
         if outdated:
             chosen += requeueing.outdated_products(database, self._fingerprint, limit)
         chosen = list(dict.fromkeys(chosen))[:limit]
-        requeued = requeueing.requeue(database, chosen, overrides, bulk=outdated)
+        requeued = requeueing.requeue(
+            database, chosen, overrides, bulk=outdated, rediscover=rediscover
+        )
         self._wake(len(requeued))
         return requeued
 
@@ -238,8 +252,7 @@ class Revsum:
         product = self.show(product_id)
         if review_id and not reading.has_review(self._database, product_id, review_id):
             raise NotFoundError(f"{product_id!r} has no review {review_id!r}. Check the id.")
-        recipe = Recipe.from_stored(reading.recipe_of(self._database, product_id))
-        names = {"overall", *(each.name for each in recipe.fixed_aspects(product.category) or ())}
+        names = {"overall", *(each.name for each in self.aspects(product_id))}
         names.update(summary.aspect for summary in product.summaries)
         if aspect and scope[0] not in names:
             raise NotFoundError(

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from revsum.cli import loading, operating, reading, takedowns
+from revsum.cli import aspects, evaluating, loading, operating, reading, takedowns
 from revsum.cli.terminal import say
 from revsum.errors import RevsumError, public_errors
 
@@ -23,12 +23,13 @@ app.command(
     help="Ingest files, then summarise and show their products. With no file, all that is due.",
 )(loading.load)
 app.command("ingest", help="Store files' reviews and queue their products.")(loading.load)
-for command in (reading.show, reading.export, reading.changes):
+for command in (reading.show, aspects.aspects, reading.export, reading.changes):
     app.command(rich_help_panel="Read")(command)
 for command in (operating.worker, operating.status, operating.failed, operating.requeue):
     app.command(rich_help_panel="Operate")(command)
 for command in (takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden):
     app.command(rich_help_panel="Take down")(command)
+app.command()(evaluating.evaluate)
 
 database = typer.Typer(help="Manage the tables.", no_args_is_help=True)
 database.command()(operating.upgrade)

@@ -54,7 +54,7 @@ def test_id_does_not_depend_on_cleaning(read):
         (["5,,Good,,2024-01-01", "5,,Good,,2024-01-02"], 2),
         (["5,,,,"] * 3, 3),
         (["5,, ,,"] * 3, 3),
-        (["5,,      ,,"] * 3, 1),
+        (["5,,      ,,"] * 3, 3),
     ],
 )
 def test_identical_rows_are_duplicates_only_if_they_have_text(read, rows, reviews):

@@ -54,7 +54,10 @@ class StandInModels:
 
     def polarity(self, texts, subjects):
         self.seen("polarity", texts)
-        return [Leaning(log_odds=2 * wording_score(text), neutral=0.0) for text in texts]
+        return [
+            Leaning(log_odds=2 * score, neutral=0.0)
+            for score in map(wording_score, texts, subjects)
+        ]
 
     def stars(self, texts):
         self.seen("stars", texts)

@@ -131,14 +131,15 @@ class _OpinionFinder:
         subjects = [self._subject(question) for question, _, _ in found]
         with timing("polarity"):
             leanings = _once_each(models.polarity, passages, subjects)
+            wordings = list(map(wording_score, passages, subjects))
         vectors = {question.passage: question.clause.embedding for question in questions}
         vectors |= _embeddings([each for each in passages if each not in vectors], self._workspace)
 
         scored: list[list[tuple[Span, int, float]]] = [[] for _ in reviews]
-        for (question, span, answered), passage, leaning in zip(
-            found, passages, leanings, strict=True
+        for (question, span, answered), wording, leaning in zip(
+            found, wordings, leanings, strict=True
         ):
-            score = polarity.opinion_score(wording_score(passage), leaning, answered=answered)
+            score = polarity.opinion_score(wording, leaning, answered=answered)
             if score is not None:
                 scored[question.review].append((span, question.route.aspect, score))
         return [_packed(text, its, vectors) for (text, _), its in zip(reviews, scored, strict=True)]

@@ -18,7 +18,7 @@ _SIMILARITY = 0.5
 _ASPECT_SIMILARITY = 0.6
 _CLUSTERS_A_SIDE = 40
 _SHORTLIST = 30
-_COPY_CHARS = 40
+_COPIES = 3
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -28,6 +28,8 @@ class Candidate:
     details: frozenset[str]
     """The quote's words that say more than "it is good"."""
     weight: float
+    is_copied: bool
+    """It rests on copies of one review and nothing else."""
 
 
 def find_candidates(group: Group, subject: Subject, max_words: int) -> list[Candidate]:
@@ -45,7 +47,14 @@ def find_candidates(group: Group, subject: Subject, max_words: int) -> list[Cand
                 weight *= (0.5 + float(centre @ theme)) * (0.6 + 0.4 * point.quoted.strength)
                 details = subject.details(point.quoted.text)
                 candidates.append(
-                    Candidate(point=point, centre=centre, details=details, weight=round(weight, 4))
+                    Candidate(
+                        point=point,
+                        centre=centre,
+                        details=details,
+                        weight=round(weight, 4),
+                        is_copied=len(point.members) == 1
+                        and len({each.review.review_id for each in statements}) >= _COPIES,
+                    )
                 )
     return sorted(candidates, key=lambda each: (-each.weight, each.point.text))
 
@@ -93,12 +102,9 @@ def _key_point(statements: Sequence[Statement], centre: Vectors, max_words: int)
 
 
 def _one_per_voice(statements: Sequence[Statement]) -> tuple[Statement, ...]:
-    """Many people write "Great"; copies of a longer review are one person."""
-    voices: dict[object, Statement] = {}
+    voices: dict[str, Statement] = {}
     for statement in statements:
-        review = statement.review
-        is_copyable = len(review.text) >= _COPY_CHARS
-        voices.setdefault(review.text.casefold() if is_copyable else (review.review_id,), statement)
+        voices.setdefault(statement.review.voice, statement)
     return tuple(voices.values())
 
 

@@ -35,7 +35,11 @@ def find_key_points(group: Group, subject: Subject, max_words: int) -> tuple[Key
     # What one reviewer says counts in a small group, and not beside what dozens say.
     most = max((len(each.point.members) for each in candidates), default=0)
     floor = min(most**0.5 / 2, len(group.reviews) / 50 + 1)
-    readable = [each for each in candidates if each.point.quoted.readability >= _READABLE]
+    readable = [
+        each
+        for each in candidates
+        if each.point.quoted.readability >= _READABLE and not each.is_copied
+    ]
     sound = [each for each in readable if len(each.point.members) >= floor]
     for side in sides(group, MUST_APPEAR_SHARE):
         take(on(side, readable) or on(side, candidates), len(chosen) + 1)

@@ -31,7 +31,11 @@ def make_groups(analyses: Sequence[Analysis]) -> list[Group]:
             statements=tuple(statement for _, said, _ in its for statement in said),
             positive_count=sum(1 in signs for _, _, signs in its),
             negative_count=sum(-1 in signs for _, _, signs in its),
-            opinion_count=sum(any(signs) for _, _, signs in its),
+            voices={
+                side: frozenset(review.voice for review, _, signs in its if sign in signs)
+                for side, sign in _SIGNS.items()
+                if sign
+            },
         )
         for (aspect, rating), its in sorted(members.items())
     ]

@@ -12,8 +12,9 @@ _EVEN_SHARE = 0.4
 def sides(group: Group, share: float) -> list[Polarity]:
     """The sides that this share of those with an opinion hold, the larger first."""
     counts = _counts(group)
+    with_opinion = len(frozenset().union(*group.voices.values()))
     larger_first = sorted(counts, key=lambda side: -counts[side])
-    return [side for side in larger_first if counts[side] >= max(share * group.opinion_count, 1)]
+    return [side for side in larger_first if counts[side] >= max(share * with_opinion, 1)]
 
 
 def is_evenly_split(group: Group) -> bool:
@@ -37,4 +38,4 @@ def by_priority(group: Group, key_points: Sequence[KeyPoint]) -> tuple[list[KeyP
 
 
 def _counts(group: Group) -> dict[Polarity, int]:
-    return {Polarity.POSITIVE: group.positive_count, Polarity.NEGATIVE: group.negative_count}
+    return {side: len(voices) for side, voices in group.voices.items()}

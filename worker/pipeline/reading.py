@@ -69,6 +69,9 @@ def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Rou
         and not _reads_whole(clause, pieces[first])
     ):
         first = 0
+    # "The keyboard and speakers are excellent": the second subject has no article of its own.
+    while first and is_bare(first - 1):
+        first -= 1
     if _DEPENDENT.match(clause, pieces[first].start):
         first, last = (first, len(pieces) - 1) if first == 0 else (first - 1, last)
     while last + 1 < len(pieces) and not stands_alone(last + 1):

@@ -13,6 +13,7 @@ Vectors: TypeAlias = "NDArray[np.float32]"
 
 OVERALL = "overall"
 ALL_RATINGS = 0
+_COPY_CHARS = 40
 
 
 class Polarity(StrEnum):
@@ -42,6 +43,11 @@ class Review:
     rating: float | None = None
     hidden: bool = False
     """Counted, but never quoted or cited."""
+
+    @property
+    def voice(self) -> str:
+        """Many people write "Great", but copies of a longer review are one person."""
+        return self.text.casefold() if len(self.text) >= _COPY_CHARS else f"\0{self.review_id}"
 
     @property
     def stars(self) -> int | None:
@@ -108,8 +114,8 @@ class Group:
     statements: tuple[Statement, ...]
     positive_count: int
     negative_count: int
-    opinion_count: int
-    """Reviews on either side. One may be on both."""
+    voices: Mapping[Polarity, frozenset[str]]
+    """Who praises and who complains. Someone may do both."""
 
     @property
     def mean_rating(self) -> float | None:

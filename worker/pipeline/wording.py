@@ -14,6 +14,7 @@ from worker.pipeline.words import NEGATIONS, words
 
 WEIGHTS_FILE = "wording.tsv"
 _NEGATION_REACH = 4
+_MASK = "xsubjectx"
 
 
 def features(text: str) -> set[str]:
@@ -35,7 +36,12 @@ def weights() -> Mapping[str, float]:
     return {feature: int(weight) / 10 for feature, weight in (line.split("\t") for line in lines)}
 
 
-def wording_score(text: str) -> float:
-    """Above zero for praise. Beyond 1 either way, the words alone are fairly clear."""
+def wording_score(text: str, subject: str | None = None) -> float:
+    """Above zero for praise. Beyond 1 either way, the words alone are fairly clear.
+
+    The subject is masked: unhappy people mention batteries more, but a mention is no complaint.
+    """
+    if subject:
+        text = " ".join(text.lower().split()).replace(subject, _MASK)
     found, known = features(text), weights()
     return math.fsum(known.get(feature, 0.0) for feature in found) / math.sqrt(len(found) or 1)

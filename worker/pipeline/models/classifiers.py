@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForSequenceClassification
 
+from worker.pipeline.models.deberta import trim_relative_positions
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.roles import Leaning
 from worker.pipeline.models.runtime import Runtime
@@ -16,7 +17,9 @@ _WINDOW_TOKENS = 512
 
 class Classifier(Pretrained):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
+        # In int8, the inference model changes its mind on one opinion in six.
         super().__init__(AutoModelForSequenceClassification, folder, runtime, quantise=False)
+        trim_relative_positions(self.model)
         labels = self.model.config.id2label
         self.labels: list[str] = [labels[index].lower() for index in sorted(labels)]
 

@@ -16,7 +16,7 @@ T = TypeVar("T")
 M = TypeVar("M", bound=torch.nn.Module)
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
-_CPU_BATCH_TOKENS = 1024
+_CPU_BATCH_TOKENS = 1536
 _GPU_BATCH_TOKENS_PER_GIB = 2048
 
 

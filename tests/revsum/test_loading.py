@@ -1,0 +1,182 @@
+"""`run`, `ingest`, `show` and `aspects`, with stand-in models."""
+
+import gzip
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import revsum
+from tests.support.servers import free_port
+from tests.support.stand_in import StandInModels
+from worker.model_holder import ModelHolder
+
+EXAMPLE = Path(__file__).parents[2] / "examples/made-up-reviews.csv"
+ROWS = "product_id,review_id,rating,text\n" + "".join(
+    f"p,{number},5,The battery is {word}.\n"
+    for number, word in enumerate(("great", "superb", "good"))
+)
+
+
+@pytest.fixture(autouse=True)
+def models(monkeypatch):
+    models = StandInModels()
+    monkeypatch.setattr(ModelHolder, "models", models)
+    return models
+
+
+def saved(content, name="reviews.csv"):
+    Path(name).write_text(content, "utf-8")
+    return name
+
+
+def test_run_shows_the_products_and_a_second_run_changes_nothing(command, models):
+    first = command("run", EXAMPLE)
+    assert first.status == 0
+    assert "demo-tablet · 70 reviews · 3.7 out of 5" in first.out
+    assert "150 added" in first.err
+    stored = command("show", "demo-tablet", "--json").json
+    models.calls.clear()
+    second = command("run", EXAMPLE)
+    assert (second.out, dict(models.calls)) == (first.out, {})
+    assert "150 unchanged" in second.err
+    assert command("show", "demo-tablet", "--json").json == stored
+
+
+def test_ingest_queues_and_run_with_no_file_does_what_is_due(command):
+    Path("reviews.csv.gz").write_bytes(gzip.compress(ROWS.encode()))
+    assert command("ingest", "reviews.csv.gz", "--json").json["added"] == 3
+    assert command("status", "--json").json["due"] == 1
+    assert "no summaries yet" in command("show", "p").out
+    assert command("run", "--json").json["refreshed"] == ["p"]
+    assert command("status", "--json").json["current"] == 1
+
+
+def test_run_leaves_other_files_products_alone(command):
+    command("ingest", EXAMPLE)
+    command("run", saved(ROWS))
+    assert command("status", "--json").json["due"] == 3
+
+
+def test_flags_stay_with_the_product_and_settings_are_for_new_ones(command, monkeypatch):
+    def profile():
+        return command("show", "p", "--json").json["summaries"][0]["profile"]
+
+    command("run", saved(ROWS), "--profile", "fast")
+    monkeypatch.setenv("REVSUM_PROFILE", "fluent")
+    command("run", saved(ROWS + "p,9,4,Nice.\n"))
+    assert profile() == "fast"
+    command("run", "reviews.csv", "--profile", "fused")
+    assert profile() == "fused"
+
+
+def test_show_gives_one_summary_with_its_evidence(command):
+    command("run", saved(ROWS))
+    (summary,) = command("show", "p", "--aspect", "Battery", "--rating", 5, "--json").json[
+        "summaries"
+    ]
+    assert summary["citations"][0]["quote"] + "." == summary["text"]
+    assert "+ 3 The battery is" in command("show", "p", "--aspect", "battery").out
+    assert "it has: overall, battery" in command("show", "p", "--aspect", "zip").err
+
+
+def test_markup_and_terminal_codes_in_an_id_stay_text(command):
+    command("run", saved(ROWS.replace("p,", "[/bold] :smile:\u009b,")))
+    assert "[/bold] :smile:\ufffd" in command("show", "[/bold] :smile:\u009b").out
+
+
+def test_found_aspects_can_be_written_edited_and_used(command):
+    command("run", saved(ROWS))
+    assert command("aspects", "p", "-o", "mine.toml").out.split()[:2] == ["battery", "3"]
+    saved('[aspects.cell]\nterms = ["battery"]\n' + Path("mine.toml").read_text(), "mine.toml")
+    command("run", "reviews.csv", "--aspects", "mine.toml")
+    found = command("aspects", "p", "--json").json
+    assert [(each["name"], each["review_count"]) for each in found] == [("cell", 3), ("battery", 3)]
+    assert "File exists" in command("aspects", "p", "-o", "mine.toml").err
+
+
+def test_a_never_quote_file_keeps_its_phrases_out(command):
+    banned = saved("\ufeffIs  GREAT\r\n\r\nis good\r\n", "banned.txt")
+    product = command("run", saved(ROWS), "--never-quote", banned, "--json").json["products"][0]
+    assert {summary["text"] for summary in product["summaries"]} == {"The battery is superb."}
+
+
+def test_a_bad_row_is_named_and_the_rest_is_summarised(command):
+    finished = command("run", saved(ROWS + "p,7,lots,Fine.\n"))
+    assert finished.status == 3
+    assert "reviews.csv, line 5: " in finished.err
+    assert "p · 3 reviews" in finished.out
+
+
+def test_a_dry_run_stores_nothing(command):
+    finished = command(
+        "ingest", saved("sku;stars;remarks\np;4;Fine.\n"), "--column", "text=remarks", "--dry-run"
+    )
+    assert "text=remarks" in finished.out
+    assert "4/5 | undated | Fine." in finished.out
+    assert command("status", "--json").json["due"] == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.csv"], "missing.csv"),
+        (["odd.csv"], "--column text="),
+        (["--profile", "slow"], "'fused', 'fast' or 'fluent'"),
+        (["--aspects", "nope"], "neither an aspect set"),
+        (["--max-words", "1"], "REVSUM_MAX_WORDS"),
+        (["--column", "text"], "FIELD=NAME"),
+        (["--database-url", "nonsense"], "not a database URL"),
+        (["--database-url", "sqlite:///no/such/folder.db"], "unable to open"),
+        (["--database-url", "postgresql://u:made-up-secret@127.0.0.1:{port}/x"], "Cannot use the"),
+    ],
+)
+def test_a_mistake_gives_one_line_and_stores_nothing(command, arguments, cause):
+    saved("product_id,rating,blurb\np,5,Fine.\n", "odd.csv")
+    finished = command("run", saved(ROWS), *(each.format(port=free_port()) for each in arguments))
+    assert (finished.status, finished.out, finished.err.count("\n")) == (1, "", 1)
+    assert cause in finished.err
+    assert "made-up-secret" not in finished.err
+    assert command("status", "--json").json["due"] == 0
+
+
+def test_a_product_that_breaks_a_model_is_reported_and_the_next_run_retries(command, models):
+    models.seen = lambda *_: 1 / 0
+    finished = command("run", saved(ROWS))
+    assert finished.status == 1
+    assert "Could not summarise p: ZeroDivisionError" in finished.err
+    assert command("show", "p", "--json").json["summaries"] == []
+    del models.seen
+    assert command("run", "reviews.csv").status == 0
+
+
+def test_the_python_api_does_the_same():
+    records = [
+        {"product_id": "p", "rating": 5, "text": f"The battery is {w}."}
+        for w in ("great", "superb", "good")
+    ]
+    with revsum.Revsum("sqlite:///api.db") as service:
+        assert (
+            service.ingest_records(records, treatment=revsum.Treatment(profile="fast")).added == 3
+        )
+        assert service.run().refreshed == ("p",)
+        assert service.show("p").summary("battery").positive_count == 3
+        with pytest.raises(revsum.NotFoundError):
+            service.show("q")
+        with pytest.raises(revsum.InputError):
+            service.ingest("missing.csv")
+
+
+def test_commands_that_run_no_model_do_not_import_torch():
+    program = (
+        "import sys; from revsum.cli.app import app\n"
+        "for each in (['ingest', 'reviews.csv'], ['status'], ['show', 'p'], ['--help']):\n"
+        "    app(each, standalone_mode=False)\n"
+        "print(sorted({'torch', 'sklearn', 'celery'} & set(sys.modules)))"
+    )
+    saved(ROWS)
+    finished = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    assert finished.stdout.splitlines()[-1] == "[]"

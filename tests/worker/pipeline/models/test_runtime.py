@@ -1,0 +1,69 @@
+import pytest
+import torch
+
+from worker.pipeline.errors import ModelError
+from worker.pipeline.models.choice import ModelChoice
+from worker.pipeline.models.reader import best_spans
+from worker.pipeline.models.roles import Role
+from worker.pipeline.models.runtime import Runtime, cpu_limit
+
+
+def runtime(batch_tokens):
+    return Runtime(device=torch.device("cpu"), precision="fp32", batch_tokens=batch_tokens)
+
+
+def test_batches_keep_to_the_budget_and_results_keep_their_order():
+    lengths, batches = [5, 50, 5, 20, 20, 5], []
+
+    def run(batch):
+        batches.append(batch)
+        return [-index for index in batch]
+
+    assert runtime(40).in_batches(lengths, run) == [0, -1, -2, -3, -4, -5]
+    assert batches == [[1], [3, 4], [0, 2, 5]]
+
+
+def test_running_out_of_memory_halves_the_batch_and_loses_nothing():
+    def run(batch):
+        if len(batch) > 2:
+            raise torch.OutOfMemoryError
+        return batch
+
+    halving = runtime(80)
+    assert halving.in_batches([10] * 8, run) == list(range(8))
+    assert halving.batch_tokens == 20
+
+
+def test_one_item_that_does_not_fit_is_an_error():
+    def run(batch):
+        raise torch.OutOfMemoryError
+
+    with pytest.raises(torch.OutOfMemoryError):
+        runtime(80).in_batches([10] * 3, run)
+
+
+def test_an_unusable_device_names_its_setting():
+    with pytest.raises(ModelError, match="REVSUM_DEVICE"):
+        Runtime.choose("cuda:99", "auto")
+
+
+def test_threads_respect_a_containers_quota(tmp_path):
+    (tmp_path / "cpu.max").write_text("150000 100000\n")
+    assert cpu_limit(tmp_path / "cpu.max") == 1
+
+
+def test_the_best_span_is_in_the_passage_and_ends_after_it_starts():
+    starts, ends = torch.tensor([[9.0, 0, 0, 5, 0]]), torch.tensor([[9.0, 0, 4, 0, 3]])
+    firsts, lasts, scores = best_spans(
+        starts, ends, torch.tensor([[False, False, True, True, True]])
+    )
+    assert (firsts, lasts, scores.tolist()) == ([3], [4], [8.0])
+
+
+def test_a_folders_fingerprint_follows_its_content_and_not_its_name(tmp_path):
+    def fingerprint(name, weights):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "model.safetensors").write_bytes(weights)
+        return ModelChoice(names={Role.READER: str(tmp_path / name)}).fingerprint(Role.READER)
+
+    assert fingerprint("a", b"one") == fingerprint("b", b"one") != fingerprint("c", b"two")
