@@ -32,7 +32,9 @@ def recipe_choice(treatment: Treatment | None) -> RecipeChoice:
     given: dict[str, Any] = asdict(treatment or Treatment())
     given = {name: value for name, value in given.items() if value is not None}
     aspects = given.get("aspects")
-    settings = RecipeSettings(**given | ({} if aspects is None else {"aspects": str(aspects)}))
+    if aspects is not None:
+        given["aspects"] = str(aspects)
+    settings = RecipeSettings(**given)
     chosen = choose_aspects(settings.aspects if aspects is None else aspects)
     lines = read_small_file(settings.never_quote).splitlines() if settings.never_quote else []
     phrases = sorted({" ".join(words(line)) for line in lines} - {""})

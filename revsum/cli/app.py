@@ -4,6 +4,7 @@ import io
 import logging
 import signal
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -23,12 +24,14 @@ app.command(
     help="Ingest files, then summarise and show their products. With no file, all that is due.",
 )(loading.load)
 app.command("ingest", help="Store files' reviews and queue their products.")(loading.load)
-for command in (reading.show, aspects.aspects, reading.export, reading.changes):
-    app.command(rich_help_panel="Read")(command)
-for command in (operating.worker, operating.status, operating.failed, operating.requeue):
-    app.command(rich_help_panel="Operate")(command)
-for command in (takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden):
-    app.command(rich_help_panel="Take down")(command)
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Read": [reading.show, aspects.aspects, reading.export, reading.changes],
+    "Operate": [operating.worker, operating.status, operating.failed, operating.requeue],
+    "Take down": [takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
 app.command()(evaluating.evaluate)
 
 database = typer.Typer(help="Manage the tables.", no_args_is_help=True)

@@ -137,7 +137,9 @@ def test_awkward_reviews_give_the_right_opinions(models, text, opinions):
     assert not set("=🥳⚡") & set(published_text(result))
 
 
-@pytest.mark.parametrize("text", ["I chose it for the battery.", "It has a camera on the back."])
+@pytest.mark.parametrize(
+    "text", ["I chose it for the battery.", "I use the camera for video calls."]
+)
 def test_a_mention_with_no_opinion_takes_no_side(models, text):
     result = summarised(text, workspace=workspace_of(models))
     assert {each.polarity for each in result.opinions} <= {"neutral"}

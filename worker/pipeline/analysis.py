@@ -161,12 +161,13 @@ class _OpinionFinder:
     def _read(self, questions: Sequence[_Question]) -> list[tuple[_Question, Span, bool]]:
         """Each candidate's span in its review, and whether the reader answered."""
         asked = [f"How is the {self._subject(each)}?" for each in questions]
+        # With no full stop, the reader takes a clause for a fragment and abstains.
         answers = _once_each(
-            self._workspace.models.read, asked, [each.passage for each in questions]
+            self._workspace.models.read, asked, [f"{each.passage}." for each in questions]
         )
         found = []
         for question, answer in zip(questions, answers, strict=True):
-            answered = answer.margin >= 0
+            answered = reading.is_answered(question.route, answer)
             # The reader abstains on many real opinions, so a named aspect gets a second chance.
             if answered or question.route.mention:
                 span = reading.opinion_span(

@@ -1,5 +1,6 @@
 """Gather a group's statements into possible key points, and choose the words for each."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -44,7 +45,10 @@ def find_candidates(group: Group, subject: Subject, max_words: int) -> list[Cand
             centre = _centre(statements)
             if point := _key_point(statements, centre, max_words):
                 weight = len(point.members) * min(point.quoted.readability / 0.7, 1)
-                weight *= (0.5 + float(centre @ theme)) * (0.6 + 0.4 * point.quoted.strength)
+                weight *= 0.6 + 0.4 * point.quoted.strength
+                # With few voices the count says little, and other signs decide.
+                signs = max(float(centre @ theme), 0.05) ** 2 * _fullness(point.quoted)
+                weight *= signs ** (len(point.members) ** -0.5)
                 details = subject.details(point.quoted.text)
                 candidates.append(
                     Candidate(
@@ -96,9 +100,19 @@ def _key_point(statements: Sequence[Statement], centre: Vectors, max_words: int)
 
     shortlist = sorted(quotable, key=lambda pair: -pair[0])[:_SHORTLIST]
     power = min(len(statements) / 8, 1.5)
-    quoted = max(shortlist, key=lambda pair: pair[0] * typicality(pair[1]) ** power)[1]
+    quoted = max(
+        shortlist,
+        key=lambda pair: (
+            pair[0] * typicality(pair[1]) ** power * _fullness(pair[1]) ** (len(statements) ** -0.5)
+        ),
+    )[1]
     members = _one_per_voice([quoted, *(each for _, each in ranked)])
     return KeyPoint(text=quote(quoted.text), quoted=quoted, members=members)
+
+
+def _fullness(statement: Statement) -> float:
+    """A sentence tells a shopper more than two words do."""
+    return math.pow(min(len(statement.text.split()) / 9, 1), 0.7)
 
 
 def _one_per_voice(statements: Sequence[Statement]) -> tuple[Statement, ...]:

@@ -3,11 +3,14 @@
 from worker.pipeline.models.roles import Leaning
 from worker.pipeline.values import Polarity
 
-_WORDING_WEIGHT = 0.5
+_WORDING_WEIGHT = 0.7
+_PRAISE_BIAS = 0.3
 _LEANING_WEIGHT = 0.4
 _PLAIN_WORDING = 1.0
 _SURELY_NEUTRAL = 0.98
-_FAINT_SCORE = 0.8
+_EMPHATIC_WORDING = 1.5
+_FAINT_SCORE = 0.2
+_PLAIN_COMPLAINT = -0.5
 _CLEAR_SCORE = 3.0
 _RATING_WEIGHT = 0.5
 _MIDDLE_RATING = 3.5
@@ -20,12 +23,13 @@ def statement_score(wording: float) -> float:
 
 def opinion_score(wording: float, leaning: Leaning, *, answered: bool) -> float | None:
     """None where the reader abstained and neither model sees an opinion: a passing mention."""
-    score = _WORDING_WEIGHT * wording + _LEANING_WEIGHT * leaning.log_odds
-    if leaning.neutral < _SURELY_NEUTRAL or abs(wording) >= _PLAIN_WORDING:
+    score = _WORDING_WEIGHT * wording + _LEANING_WEIGHT * leaning.log_odds - _PRAISE_BIAS
+    if leaning.neutral < _SURELY_NEUTRAL or abs(wording) >= _EMPHATIC_WORDING:
         return score
-    if not answered and abs(score) < 2 * _FAINT_SCORE:
+    # Complaints are often put as plain facts ("there is no backlight"), and praise seldom is.
+    if not answered and score > _PLAIN_COMPLAINT:
         return None
-    return score if abs(score) >= _FAINT_SCORE else 0.0
+    return 0.0 if abs(score) < _FAINT_SCORE else score
 
 
 def with_rating(score: float, rating: float | None) -> float:

@@ -10,6 +10,8 @@ from worker.pipeline.splitting import trim
 from worker.pipeline.values import Span
 from worker.pipeline.words import has_verb
 
+_NAMED_MARGIN = -3.0
+
 _JOINT = re.compile(r"(?i),\s+(?:(?:and|plus|so)\s+)?|\s+(?:and|&|plus|while)\s+|\s+[-–—]\s+")
 _NEW_SUBJECT = re.compile(r"(?i)(?:the|i|it|its|this|my|we|they|you|there|he|she)\b")
 _DEPENDENT = re.compile(r"(?i)(?:if|when|unless|as|for|with|because|since|after|once|even)\b")
@@ -21,6 +23,10 @@ def subject(aspect: Aspect, clause: str, route: Route) -> str:
     """The reviewer's own noun, since the models do not know that a screen is a display."""
     mention = " ".join(route.mention.of(clause).lower().split()) if route.mention else ""
     return mention if mention and not route.is_cue else aspect.name
+
+
+def is_answered(route: Route, answer: Answer) -> bool:
+    return answer.margin >= (_NAMED_MARGIN if route.mention else 0)
 
 
 def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Route]) -> Span:

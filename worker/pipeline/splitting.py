@@ -55,7 +55,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 def split_clauses(text: str) -> list[Span]:
     """Every stretch of the text that has words, in order, without edge punctuation."""
-    clauses = []
+    clauses: list[Span] = []
     for sentence in _sentences(text):
         for part in _cut(text, sentence, _CONTRAST):
             for clause in _without_concession(text, trim(text, part)):

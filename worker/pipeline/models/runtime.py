@@ -112,4 +112,5 @@ def _best_precision(device: torch.device) -> Precision:
     # Without hardware support bf16 is emulated, several times slower than fp32.
     if torch.cpu._is_avx512_bf16_supported():
         return "bf16"
-    return "int8" if "fbgemm" in torch.backends.quantized.supported_engines else "fp32"
+    # int8 is faster, but moves too many of the reader's answers to be a default.
+    return "fp32"
