@@ -21,6 +21,8 @@ app.conf.update(
     # Attempts and backoff live in the database. A late acknowledgement would redeliver a
     # crashing task without end.
     task_acks_late=False,
+    # This cancels only tasks that are acknowledged late. Left off, each reconnect logs a warning.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_disable_prefetch=True,
     worker_prefetch_multiplier=1,
     # One child holds the models and the GPU. CUDA and OpenMP do not survive a fork.
@@ -30,7 +32,13 @@ app.conf.update(
     worker_proc_alive_timeout=60,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"socket_keepalive": True, "health_check_interval": 10},
+    broker_transport_options={
+        "socket_keepalive": True,
+        "health_check_interval": 10,
+        # A frozen Redis would otherwise keep the worker from ever stopping.
+        "socket_timeout": 5,
+        "socket_connect_timeout": 5,
+    },
 )
 
 _shift = cache(Shift)

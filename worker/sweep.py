@@ -10,7 +10,7 @@ import threading
 from contextlib import suppress
 
 from db.errors import DatabaseError
-from db.monitoring import report_alive
+from db.monitoring import report_alive, report_problem
 from producer.wake import MAX_WAKE_UPS, Waker
 from worker.settings import WorkerSettings
 from worker.shift import open_queue
@@ -40,6 +40,9 @@ class Sweep:
     def _run(self) -> None:
         database, name = self._queue.database, self._queue.worker
         last_error = None
+        # In a container, a restarted worker has the name of the one before it.
+        with suppress(DatabaseError):
+            report_problem(database, name, None)
         while not self._stopped.is_set():
             try:
                 report_alive(database, name, max(_ALIVE_SWEEPS * self._seconds, 5))

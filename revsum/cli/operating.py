@@ -1,13 +1,14 @@
 """`worker`, `status`, `failed`, `requeue` and `db upgrade`."""
 
 import os
+import socket
 from datetime import timedelta
 from textwrap import indent
 from typing import Annotated
 
 import typer
 
-from revsum import InputError, Revsum, Treatment
+from revsum import InputError, NotFoundError, Revsum, Status, Treatment
 from revsum.cli import options as flag
 from revsum.cli.terminal import counted, say, say_json
 
@@ -28,13 +29,25 @@ def worker(
     run_worker()
 
 
-def status(database_url: flag.DatabaseUrl = None, json: flag.Json = False) -> None:
+def status(
+    check_host: Annotated[
+        bool, typer.Option("--check-host", help="Exit with 1 unless a worker here can work.")
+    ] = False,
+    database_url: flag.DatabaseUrl = None,
+    json: flag.Json = False,
+) -> None:
     """Count products by state, and list live workers and running jobs."""
     with Revsum(database_url) as service:
         found = service.status()
-    if json:
-        say_json(found)
-        return
+    say_json(found) if json else _print_status(found)
+    if check_host:
+        host = socket.gethostname()
+        able = {each.name.rpartition(":")[0] for each in found.workers if not each.problem}
+        if host not in able:
+            raise NotFoundError(f"No worker on {host} is alive and able to work. See its log.")
+
+
+def _print_status(found: Status) -> None:
     say(
         f"Products: {found.current:,} current, {found.due:,} due, {found.running:,} running, "
         f"{found.failed:,} failed"

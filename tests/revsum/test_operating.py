@@ -2,6 +2,7 @@ import pytest
 
 from db.monitoring import report_alive, report_problem, unfinished
 from tests.support.catalogue import ScriptedModels, drain, queue_of, review, rows, store
+from worker.shift import worker_name
 
 
 def add(database, *product_ids):
@@ -32,6 +33,16 @@ def test_status_shows_counts_workers_and_progress(command, database):
     assert "The oldest update has waited 0:0" in shown
     assert "host:1 cannot work: no model" in shown
     assert "Running c on test-worker, attempt 1: Reading reviews 40%" in shown
+
+
+def test_health_check_needs_an_able_worker_on_this_host(command, database):
+    here = worker_name(7)
+    report_alive(database, "elsewhere:7", 600)
+    assert command("status", "--check-host").status == 1
+    report_alive(database, here, 600)
+    assert command("status", "--check-host").status == 0
+    report_problem(database, here, "no model")
+    assert command("status", "--check-host").status == 1
 
 
 def test_failed_shows_cause_attempts_and_traceback(command, database):
