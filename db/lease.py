@@ -22,6 +22,8 @@ from db.work import BULK_REVIEWS, GIVEN_UP, NO_LEASE, NOTHING_DUE, WorkRow
 
 T = TypeVar("T")
 StageSeconds = Mapping[str, float]
+Release = Literal["released", "yielded", "deferred"]
+"""The product keeps its place in the queue, joins the backfills, or waits as for a retry."""
 
 _OUTAGE_SECONDS = 60
 _LONGEST_BACKOFF_SECONDS = 3600
@@ -142,13 +144,16 @@ class Lease:
 
         return self._write(fail)
 
-    def release(self, outcome: Literal["released", "yielded"], seconds: StageSeconds) -> None:
-        """Give the product back and refund the attempt. One that yields queues as a backfill."""
+    def release(self, outcome: Release, seconds: StageSeconds) -> None:
+        """Give the product back and refund the attempt."""
 
         def release(connection: sa.Connection, row: WorkRow) -> None:
             self._update(connection, attempts=max(row.attempts - 1, 0), **NO_LEASE)
             if outcome == "yielded":
                 self._update(connection, bulk=True, not_before=now(connection))
+            elif outcome == "deferred":
+                wait = timedelta(seconds=self.settings.retry_seconds)
+                self._update(connection, not_before=now(connection) + wait)
             self._log(connection, outcome, seconds)
 
         self._write(release, patience=0)

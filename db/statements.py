@@ -36,7 +36,7 @@ def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> N
 def upsert(
     connection: sa.Connection, table: sa.Table, rows: Sequence[Row], *, replace: Sequence[str] = ()
 ) -> None:
-    """Insert rows, in their order, one for each key. Where the key exists, set only the `replace` columns."""
+    """Insert rows in order, one for each key. Where it exists, set only the `replace` columns."""
     if not rows:
         return
     statement: Any

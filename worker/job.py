@@ -9,7 +9,7 @@ from enum import StrEnum
 from importlib import import_module
 
 from db.errors import DatabaseError, DatabaseUnavailableError, LeaseLostError
-from db.lease import Lease
+from db.lease import Lease, Release, StageSeconds
 from db.queue import WorkQueue
 from db.snapshot import Snapshot
 from worker.causes import describe
@@ -92,9 +92,12 @@ class Refresher:
             return JobResult(outcome=Outcome.YIELDED, stage_seconds=seconds)
         except LeaseLostError:
             raise
-        except (KeyboardInterrupt, SystemExit, ModelError, RecipeError, DatabaseUnavailableError):
-            with suppress(DatabaseError, LeaseLostError):
-                lease.release("released", seconds)
+        except (KeyboardInterrupt, SystemExit, DatabaseUnavailableError):
+            _give_back(lease, "released", seconds)
+            raise
+        except (ModelError, RecipeError):
+            # A model server may refuse only this product, which must not block the others.
+            _give_back(lease, "deferred", seconds)
             raise
         except Exception as error:
             texts = [each.text for each in snapshot.reviews.values()] if snapshot else []
@@ -143,3 +146,10 @@ class Refresher:
             return is_over and self.queue.count_due(1, live_only=True) > 0
 
         return should
+
+
+def _give_back(lease: Lease, outcome: Release, seconds: StageSeconds) -> None:
+    logger.info(outcome, extra=lease.log_fields)
+    # If this fails too, the lease runs out.
+    with suppress(DatabaseError, LeaseLostError):
+        lease.release(outcome, seconds)

@@ -25,6 +25,7 @@ from tests.support.catalogue import (
 )
 from worker.foreground import refresh_products
 from worker.logs import JsonFormatter
+from worker.pipeline.errors import ModelError
 from worker.settings import WorkerSettings
 
 
@@ -164,6 +165,21 @@ def test_failing_product_keeps_its_old_rows_and_others_proceed(database):
     assert unfinished(database) == {"a": "failed"}
     assert outcomes(database, "a") == ["published", "failed", "failed", "failed"]
     assert rows(database, "summaries", product_id="a") == old
+
+
+def test_product_that_a_model_server_refuses_blocks_no_other(database):
+    def refuse(_method, texts):
+        if SECRET in texts:
+            raise ModelError("The chat server answered with status 400.")
+
+    store(database, [review("refused", "r", SECRET)])
+    store(database, reviews_of("b"))
+    refresher = refresher_of(database, ScriptedModels(refuse), max_attempts=1)
+    with pytest.raises(ModelError):
+        refresher.refresh()
+    assert refresher.refresh().outcome == "published"
+    assert unfinished(database) == {"refused": "due"}
+    assert outcomes(database, "refused") == ["deferred"]
 
 
 def test_errors_and_logs_hold_no_review_text_or_password(database, caplog):
