@@ -1,7 +1,9 @@
 import os
+import sqlite3
 from functools import partial
 
 import pytest
+import sqlalchemy as sa
 from hypothesis import settings
 
 from db.connection import Database
@@ -11,6 +13,12 @@ from tests.support.servers import MissingProgramError, Postgres, Redis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@sa.event.listens_for(sa.Engine, "connect")
+def do_not_wait_for_the_disk(connection, _record):
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous = OFF")
 
 
 def start(server):
@@ -46,8 +54,12 @@ def redis_server():
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request, tmp_path):
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/test.db"
-    return request.getfixturevalue("postgres").new_database()
+        yield f"sqlite:///{tmp_path}/test.db"
+        return
+    postgres = request.getfixturevalue("postgres")
+    url = postgres.new_database()
+    yield url
+    postgres.drop_database(url)
 
 
 def opened(url):

@@ -71,6 +71,10 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return self._url(name)
 
+    def drop_database(self, url):
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
     def _url(self, database):
         return f"postgresql://revsum:made-up-secret@127.0.0.1:{self.port}/{database}"
 
