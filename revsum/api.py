@@ -202,6 +202,7 @@ class Revsum:
         *product_ids: str,
         failed: bool = False,
         outdated: bool = False,
+        every: bool = False,
         limit: int | None = None,
         rediscover: bool = False,
         treatment: Treatment | None = None,
@@ -211,7 +212,7 @@ class Revsum:
         known = requeueing.known_products(database, [_checked_id(each) for each in product_ids])
         if missing := [each for each in product_ids if each not in known]:
             raise _no_product(missing[0])
-        chosen = list(product_ids)
+        chosen = [*product_ids, *(reading.product_ids(database) if every else ())]
         if failed:
             chosen += requeueing.failed_products(database, limit)
         if outdated:

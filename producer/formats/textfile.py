@@ -20,6 +20,7 @@ from producer.limits import MAX_ROW_LENGTH, MAX_SKIPPED_LENGTH
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _MAX_CHAOS = 0.2
 _SAMPLE_BYTES = 2_000_000
+_BLOCK_LENGTH = 8192
 _DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError)
 _UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
 
@@ -45,14 +46,22 @@ class TextFile:
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces, for formats in which a line may be of any length."""
-        number = 1
+        number, block, damage = 1, "", None
         try:
             with self._open() as stream:
-                while block := stream.read(8192):
-                    number += block.count("\n")
-                    yield block
+                # One large read would lose the whole lines that come just before any damage.
+                while piece := stream.readline(_BLOCK_LENGTH):
+                    number += piece.endswith("\n")
+                    block += piece
+                    if len(block) >= _BLOCK_LENGTH:
+                        yield block
+                        block = ""
         except _DAMAGE as error:
-            raise CutShortError(number, _damaged(error)) from None
+            damage = _damaged(error)
+        if block:
+            yield block
+        if damage:
+            raise CutShortError(number, damage)
 
     def undecodable(self, text: str) -> str | None:
         """The cause for rejecting this text, if some of its bytes did not fit the encoding."""

@@ -97,25 +97,37 @@ def requeue(
     outdated: Annotated[
         bool, typer.Option("--outdated", help="Those made by other models.")
     ] = False,
+    every: Annotated[bool, typer.Option("--all", help="Every product.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, max=2**31, help="At most this many.")] = None,
     profile: flag.Profile = None,
     aspects: flag.Aspects = None,
     max_words: flag.MaxWords = None,
     min_reviews: flag.MinReviews = None,
     prose: flag.Prose = None,
+    never_quote: flag.NeverQuote = None,
     database_url: flag.DatabaseUrl = None,
     broker_url: flag.BrokerUrl = None,
     json: flag.Json = False,
 ) -> None:
     """Queue products to be summarised again."""
-    if not (product_ids or failed or outdated):
-        raise InputError("Name the products to requeue, or pass --failed or --outdated.")
+    if not (product_ids or failed or outdated or every):
+        raise InputError("Name the products to requeue, or pass --failed, --outdated or --all.")
     treatment = Treatment(
-        profile=profile, aspects=aspects, max_words=max_words, min_reviews=min_reviews, prose=prose
+        profile=profile,
+        aspects=aspects,
+        max_words=max_words,
+        min_reviews=min_reviews,
+        prose=prose,
+        never_quote=never_quote,
     )
     with Revsum(database_url, broker_url=broker_url) as service:
         requeued = service.requeue(
-            *product_ids or (), failed=failed, outdated=outdated, limit=limit, treatment=treatment
+            *product_ids or (),
+            failed=failed,
+            outdated=outdated,
+            every=every,
+            limit=limit,
+            treatment=treatment,
         )
     say_json({"requeued": requeued}) if json else say(
         f"Requeued {counted(len(requeued), 'product')}."

@@ -109,6 +109,22 @@ def test_a_bad_row_is_named_and_the_rest_is_summarised(command):
     assert "p · 3 reviews" in finished.out
 
 
+def test_a_small_gzipped_file_that_is_cut_short_loads_its_whole_rows(command):
+    lines = "".join(f'{{"product_id": "p", "text": "Review {n}."}}\n' for n in range(5))
+    Path("cut.json.gz").write_bytes(gzip.compress(lines.encode(), compresslevel=0)[:-20])
+    finished = command("ingest", "cut.json.gz")
+    assert finished.status == 3
+    assert "4 added" in finished.out
+    assert "line 5: the file is cut short" in finished.err
+
+
+def test_a_never_quote_list_can_be_applied_to_every_stored_product(command):
+    command("run", saved(ROWS))
+    banned = saved("is great\nis good", "banned.txt")
+    assert command("requeue", "--all", "--never-quote", banned, "--json").json["requeued"] == ["p"]
+    assert "The battery is superb." in command("run").out
+
+
 def test_a_dry_run_stores_nothing(command):
     finished = command(
         "ingest", saved("sku;stars;remarks\np;4;Fine.\n"), "--column", "text=remarks", "--dry-run"

@@ -18,7 +18,8 @@ _REPORTS = r"""says?|said|report(?:s|ed)?|not(?:e|es|ed)|mention(?:s|ed)?|think|
 _PRAISES = (
     r"praised?|loved?|liked?|appreciated?|enjoy(?:ed)?|are\ (?:pleased|happy|impressed)\ with"
 )
-_COMPLAINS = r"complain(?:ed)?\ (?:about|of)|disliked?|critici[sz]ed?"
+_COMPLAINS = r"""complain(?:ed)?\ (?:about|of)|disliked?|critici[sz]ed?
+    |(?:express(?:ed)?\ (?:dissatisfaction|disappointment|frustration)|are\ disappointed)\ with"""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
