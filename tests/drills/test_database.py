@@ -25,6 +25,11 @@ from tests.support.catalogue import (
 from tests.support.servers import wait_until
 
 
+def count_blocked(postgres_database):
+    with postgres_database.read() as connection:
+        return connection.scalar(sa.text("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+
+
 def test_job_outlasts_an_outage_across_a_heartbeat_and_a_publish(stack, database_url, request):
     database = stack.database
 
@@ -95,10 +100,6 @@ def test_feed_reader_misses_nothing_when_publishers_overtake(stack):
         seen.extend(found)
         return [(each.product_id, each.kind) for each in found]
 
-    def is_anyone_blocked():
-        with database.read() as connection:
-            return connection.scalar(sa.text("SELECT count(*) FROM pg_locks WHERE NOT granted"))
-
     slow = stack.revsum("run", stack.export(reviews_of("slow")), shut=["announce", "announced"])
     quick = stack.revsum("run", stack.export(reviews_of("quick")), shut=["publish"])
     slow.waiting_at("announce")
@@ -109,7 +110,7 @@ def test_feed_reader_misses_nothing_when_publishers_overtake(stack):
     slow.open("announce")
     slow.waiting_at("announced")
     deleter = stack.revsum("delete", "quick")
-    wait_until(is_anyone_blocked, "the deletion waits for the earlier cursor")
+    wait_until(lambda: count_blocked(database), "the deletion waits for the earlier cursor")
     assert read_feed() == []
     slow.open("announced")
     assert (slow.exit_status(), deleter.exit_status()) == (0, 0)
@@ -120,6 +121,7 @@ def test_feed_reader_misses_nothing_when_publishers_overtake(stack):
 NEXT_REVISION = f"""
 import sqlalchemy as sa
 from alembic import op
+from tests.drills.gates import pass_gate
 
 revision, down_revision = "9999", "{VERSION}"
 
@@ -128,6 +130,7 @@ def upgrade():
     with op.batch_alter_table("products") as products:
         products.alter_column("category", type_=sa.String(500))
     op.execute("UPDATE change_counter SET value = value + 1000")
+    pass_gate("commit")
 """
 NEXT_RELEASE = """
 import alembic.command, db.schema
@@ -150,11 +153,16 @@ def test_four_simultaneous_upgrades_apply_once_and_keep_every_row(stack, tmp_pat
     (copy / "versions" / "9999_next.py").write_text(NEXT_REVISION)
 
     command = (sys.executable, "-c", NEXT_RELEASE, "db", "upgrade")
-    upgrades = [stack.start(*command, shut=["start"]) for _ in range(4)]
+    upgrades = [stack.start(*command, shut=["start", "commit"]) for _ in range(4)]
     for each in upgrades:
         each.waiting_at("start")
     for each in upgrades:
         each.open("start")
+    # SQLite does not show who waits for its lock.
+    if not database.is_sqlite:
+        wait_until(lambda: count_blocked(database) == 3, "three wait for the first")
+    for each in upgrades:
+        each.open("commit")
 
     assert [each.exit_status() for each in upgrades] == [0] * 4
     assert contents(database) == before
