@@ -62,7 +62,12 @@ def load(
     if not files and (dry_run or not is_run):
         raise InputError("Name a file of reviews, or - for standard input.")
     treatment = Treatment(
-        profile=profile, aspects=aspects, max_words=max_words, min_reviews=min_reviews, prose=prose, never_quote=never_quote
+        profile=profile,
+        aspects=aspects,
+        max_words=max_words,
+        min_reviews=min_reviews,
+        prose=prose,
+        never_quote=never_quote,
     )
     options = ReadOptions(
         product=product,

@@ -28,7 +28,11 @@ Device = Annotated[str | None, Option(help="auto, cpu, cuda or cuda:N.")]
 Profile = Annotated[str | None, Option(help="fused, fast or fluent.", rich_help_panel=_HOW)]
 Aspects = Annotated[
     str | None,
-    Option(metavar="NAME|FILE", help="auto, electronics, clothing, home, general, paper or a TOML file.", rich_help_panel=_HOW),
+    Option(
+        metavar="NAME|FILE",
+        help="auto, electronics, clothing, home, general, paper or a TOML file.",
+        rich_help_panel=_HOW,
+    ),
 ]
 MaxWords = Annotated[int | None, Option(help="A summary's length.", rich_help_panel=_HOW)]
 MinReviews = Annotated[int | None, Option(help="Smaller groups get no text.", rich_help_panel=_HOW)]
@@ -37,7 +41,8 @@ Prose = Annotated[
     Option(help="Which summaries a model writes: overall, main or all.", rich_help_panel=_HOW),
 ]
 NeverQuote = Annotated[
-    str | None, Option(metavar="FILE", help="Phrases to keep out, one a line.", rich_help_panel=_HOW)
+    str | None,
+    Option(metavar="FILE", help="Phrases to keep out, one a line.", rich_help_panel=_HOW),
 ]
 
 Product = Annotated[

@@ -112,7 +112,7 @@ class _OpinionFinder:
             for review, its in zip(reviews, clauses, strict=True)
         ]
         packed = self._workspace.stored_or_computed(
-            "Finding opinions", requests, self._compute, chunk_cost=2 * _CHUNK_CHARS
+            "Finding opinions", requests, self._compute, chunk_cost=3 * _CHUNK_CHARS
         )
         return [unpack(each) for each in packed]
 

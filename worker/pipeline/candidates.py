@@ -1,6 +1,5 @@
 """Gather a group's statements into possible key points, and choose the words for each."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from worker.pipeline.clustering import cluster
+from worker.pipeline.discovery import sample_texts
 from worker.pipeline.opposites import split_opposites
 from worker.pipeline.quoting import quote
 from worker.pipeline.subject import Subject
 from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity, Statement, Vectors
-from worker.pipeline.words import content_words
+from worker.pipeline.words import content_words, words
 
 _SIMILARITY = 0.5
 # Opinions on one aspect share their subject, so they start out closer.
@@ -20,6 +20,7 @@ _ASPECT_SIMILARITY = 0.6
 _CLUSTERS_A_SIDE = 40
 _SHORTLIST = 30
 _COPIES = 3
+_USAGE_REVIEWS = 50
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -35,7 +36,7 @@ class Candidate:
 
 def find_candidates(group: Group, subject: Subject, max_words: int) -> list[Candidate]:
     """The weightiest first: widely said, readable, and close to what the group talks about."""
-    theme = _centre(group.statements)
+    theme, usage = _centre(group.statements), _Usage(group)
     clusters = sorted(_clusters(group, subject), key=len, reverse=True)
     candidates = []
     for side in Polarity:
@@ -43,11 +44,11 @@ def find_candidates(group: Group, subject: Subject, max_words: int) -> list[Cand
             :_CLUSTERS_A_SIDE
         ]:
             centre = _centre(statements)
-            if point := _key_point(statements, centre, max_words):
+            if point := _key_point(statements, centre, usage, max_words):
                 weight = len(point.members) * min(point.quoted.readability / 0.7, 1)
                 weight *= 0.6 + 0.4 * point.quoted.strength
                 # With few voices the count says little, and other signs decide.
-                signs = max(float(centre @ theme), 0.05) ** 2 * _fullness(point.quoted)
+                signs = max(float(centre @ theme), 0.05) ** 2 * usage.plainness(point.quoted)
                 weight *= signs ** (len(point.members) ** -0.5)
                 details = subject.details(point.quoted.text)
                 candidates.append(
@@ -80,7 +81,9 @@ def _clusters(group: Group, subject: Subject) -> Iterator[list[Statement]]:
             yield from split_opposites(members)
 
 
-def _key_point(statements: Sequence[Statement], centre: Vectors, max_words: int) -> KeyPoint | None:
+def _key_point(
+    statements: Sequence[Statement], centre: Vectors, usage: "_Usage", max_words: int
+) -> KeyPoint | None:
     closeness = (np.stack([each.embedding for each in statements]) @ centre).round(4).tolist()
     ranked = sorted(zip(closeness, statements, strict=True), key=lambda pair: -pair[0])
     quotable = [
@@ -103,16 +106,28 @@ def _key_point(statements: Sequence[Statement], centre: Vectors, max_words: int)
     quoted = max(
         shortlist,
         key=lambda pair: (
-            pair[0] * typicality(pair[1]) ** power * _fullness(pair[1]) ** (len(statements) ** -0.5)
+            pair[0]
+            * typicality(pair[1]) ** power
+            * usage.plainness(pair[1]) ** (len(statements) ** -0.5)
         ),
     )[1]
     members = _one_per_voice([quoted, *(each for _, each in ranked)])
     return KeyPoint(text=quote(quoted.text), quoted=quoted, members=members)
 
 
-def _fullness(statement: Statement) -> float:
-    """A sentence tells a shopper more than two words do."""
-    return math.pow(min(len(statement.text.split()) / 9, 1), 0.7)
+class _Usage:
+    """How a sample of the group's reviews word things."""
+
+    def __init__(self, group: Group) -> None:
+        texts = sample_texts(group.reviews, _USAGE_REVIEWS)
+        self._sampled = frozenset(texts)
+        self._reviews_using = Counter(word for text in texts for word in set(words(text)))
+
+    def plainness(self, statement: Statement) -> float:
+        """High for a full sentence in words that other reviewers use too."""
+        said, own = words(statement.text), statement.review.text in self._sampled
+        others = sum(max(self._reviews_using[word] - own, 0) for word in set(said))
+        return min(2 * (others + 1) / (len(said) + 3) / len(self._sampled), 1)
 
 
 def _one_per_voice(statements: Sequence[Statement]) -> tuple[Statement, ...]:

@@ -25,7 +25,7 @@ _NOT_NOUNS = (
         plus guy particular cute unique online isn wasn doesn""".split()
     )
 )
-_NOUN = r"([a-z]{3,}(?: [a-z]{3,})??)"
+_NOUN = r"([a-z]{3,25}(?: [a-z]{3,25})??)"
 _JUDGED = re.compile(
     rf"\b(?:the|its) {_NOUN} (?:is|are|was|were|isn|aren|feels?|looks?|seems?|works?|lasts?)\b"
 )
@@ -34,9 +34,9 @@ _DESCRIBED = re.compile(
         (?:great|good|excellent|nice|amazing|awesome|beautiful|lovely|fantastic|superb|decent
           |poor|bad|terrible|horrible|awful|weak|cheap|flimsy|better|best)
       | (?:loves?|loved|like|liked|hate|dislike|(?:problems?|issues?|happy|pleased)\ with)\ the
-    )\ ([a-z]{3,}(?:\ [a-z]{3,})?)\b"""
+    )\ ([a-z]{3,25}(?:\ [a-z]{3,25})?)\b"""
 )
-_MENTIONED = re.compile(r"\b(?:the|its) ([a-z]{3,})\b")
+_MENTIONED = re.compile(r"\b(?:the|its) ([a-z]{3,25})\b")
 _OWNED = re.compile(r"\b(?:this (?:little |new )?([a-z]{2,}(?:[a-rt-z]|ss))|these ([a-z]{2,}s))\b")
 _NEVER_NAMES = frozenset("price size speed style brand color colour quality range level".split())
 _ATTRIBUTES = frozenset("quality life size level system setting feature function option".split())

@@ -61,6 +61,8 @@ def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Rou
         return bool(starts_anew) and not is_bare(index)
 
     own = [index for index, piece in enumerate(pieces) if piece.overlaps(route.mention)]
+    if not own:
+        return Span(0, len(clause))
     first, last = own[0], own[-1]
     for index, piece in enumerate(pieces):
         is_anothers = stands_alone(index) or any(map(piece.overlaps, others))

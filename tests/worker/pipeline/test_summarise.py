@@ -87,6 +87,11 @@ def test_ratings_alone_give_counts_and_no_text():
     )
 
 
+def test_one_word_reviews_are_scored():
+    scores = summary_of(summarised("Great", "Great!", "Excellent")).scores
+    assert (scores.rouge1_recall, scores.rouge2_recall) == (pytest.approx(2 / 3), 0)
+
+
 def test_the_order_of_reviews_does_not_matter():
     assert published_text(summarised(*TABLET)) == published_text(summarised(*reversed(TABLET)))
 

@@ -17,6 +17,8 @@ M = TypeVar("M", bound=torch.nn.Module)
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _CPU_BATCH_TOKENS = 1536
+_CPU_FULL_SPEED_TOKENS = 256
+_ALIKE_LENGTH = 0.9
 _GPU_BATCH_TOKENS_PER_GIB = 2048
 
 
@@ -66,6 +68,8 @@ class Runtime:
             longest = max(lengths[waiting[len(results)]], 1)
             size = max(self.batch_tokens * scale // longest, 1)
             batch = waiting[len(results) : len(results) + size]
+            if self.device.type == "cpu" and scale == 1:
+                batch = _without_much_padding(batch, lengths)
             try:
                 with torch.inference_mode():
                     results.update(zip(batch, run(batch), strict=True))
@@ -83,6 +87,13 @@ class Runtime:
         names = [name for name in tokenizer.model_input_names if name in encoded]
         rows = {name: [encoded[name][index] for index in batch] for name in names}
         return tokenizer.pad(rows, padding_side=side, return_tensors="pt").to(self.device)
+
+
+def _without_much_padding(batch: list[int], lengths: Sequence[int]) -> list[int]:
+    """A CPU pays for every padded token, and gains little from a batch beyond a few hundred."""
+    longest = lengths[batch[0]]
+    alike = sum(lengths[index] >= _ALIKE_LENGTH * longest for index in batch)
+    return batch[: max(alike, _CPU_FULL_SPEED_TOKENS // max(longest, 1))]
 
 
 def cpu_limit(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:

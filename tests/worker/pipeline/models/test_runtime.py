@@ -23,6 +23,11 @@ def test_batches_keep_to_the_budget_and_results_keep_their_order():
     assert batches == [[1], [3, 4], [0, 2, 5]]
 
 
+def test_a_cpu_batch_is_not_filled_up_with_far_shorter_items():
+    sizes = runtime(2000).in_batches([50] * 10 + [10] * 10, lambda batch: [len(batch)] * len(batch))
+    assert sizes == [10] * 20
+
+
 def test_running_out_of_memory_halves_the_batch_and_loses_nothing():
     def run(batch):
         if len(batch) > 2:
