@@ -6,8 +6,8 @@ from typing import Any
 
 from db.values import RecipeChoice
 from worker.pipeline.aspects import choose_aspects, read_small_file
-from worker.pipeline.words import words
 from worker.pipeline.recipe import Recipe
+from worker.pipeline.words import words
 from worker.settings import RecipeSettings
 
 

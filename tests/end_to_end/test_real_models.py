@@ -17,7 +17,6 @@ from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
 from worker.pipeline.prompting import conversation
-from worker.pipeline.recipe import PROFILE_ROLES
 from worker.settings import ModelSettings
 
 # The model libraries' own deprecations are not this project's to fix.
@@ -43,7 +42,7 @@ def models():
     models = LocalModels(
         ModelSettings.model_construct(**defaults | {"chat_model": SMALL_CHAT_MODEL}).choice()
     )
-    models.load(PROFILE_ROLES["fluent"], Progress())
+    models.load(list(Role), Progress())
     return models
 
 
@@ -157,6 +156,19 @@ def test_a_claim_and_its_denial_are_two_key_points(models):
     ]
     points = summary_of(summarised(*texts, workspace=workspace_of(models))).key_points
     assert [len(point.members) for point in points] == [3, 3]
+
+
+def test_bart_condenses_what_overruns_the_length_into_cited_sentences(models):
+    texts = [
+        "The screen is wonderfully bright even outdoors in the midday sun.",
+        "The battery is excellent and easily lasts through two working days.",
+        "The keyboard is comfortable for writing long reports on the train.",
+        "The speakers are great for watching films in a large room.",
+    ]
+    result = summarised(*texts, workspace=workspace_of(models), profile="fused", max_words=30)
+    sentences = summary_of(result).sentences
+    assert any(sentence.generated for sentence in sentences)
+    assert all(sentence.evidence for sentence in sentences)
 
 
 def test_the_reader_finds_an_answer_beyond_its_first_window(models):

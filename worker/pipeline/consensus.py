@@ -12,6 +12,7 @@ from worker.pipeline.words import content_words
 MAX_KEY_POINTS = 10
 _SAME_POINT = 0.78
 _READABLE = 0.4
+_CLEAR_OPINION = 0.6
 _ENOUGH_POINTS = 3
 
 
@@ -35,11 +36,11 @@ def find_key_points(group: Group, subject: Subject, max_words: int) -> tuple[Key
     # What one reviewer says counts in a small group, and not beside what dozens say.
     most = max((len(each.point.members) for each in candidates), default=0)
     floor = min(most**0.5 / 2, len(group.reviews) / 50 + 1)
-    readable = [
-        each
-        for each in candidates
-        if each.point.quoted.readability >= _READABLE and not each.is_copied
-    ]
+    readable = [each for each in candidates if _is_fit_to_show(each)]
+    if group.aspect == OVERALL:
+        # After "Love it", a shopper wants to know what went wrong, and not that someone hated it.
+        smaller = sides(group, 0)[1:]
+        readable = [each for each in readable if each.details or each.point.polarity not in smaller]
     sound = [each for each in readable if len(each.point.members) >= floor]
     for side in sides(group, MUST_APPEAR_SHARE):
         take(on(side, readable) or on(side, candidates), len(chosen) + 1)
@@ -50,6 +51,13 @@ def find_key_points(group: Group, subject: Subject, max_words: int) -> tuple[Key
     take(candidates, 1)
     chosen.sort(key=lambda each: (-len(each.point.members), -each.weight))
     return tuple(each.point for each in chosen)
+
+
+def _is_fit_to_show(candidate: Candidate) -> bool:
+    quoted = candidate.point.quoted
+    # A faint opinion is often a plain fact that the review's stars have tipped to one side.
+    is_faint = quoted.aspect is not None and 0 < quoted.strength < _CLEAR_OPINION
+    return quoted.readability >= _READABLE and not (is_faint or candidate.is_copied)
 
 
 def _repeats(candidate: Candidate, other: Candidate, group: Group) -> bool:

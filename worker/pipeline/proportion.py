@@ -33,6 +33,11 @@ def by_priority(group: Group, key_points: Sequence[KeyPoint]) -> tuple[list[KeyP
         for turn, point in enumerate(each for each in key_points if each.polarity is side)
     ]
     turns.sort(key=lambda each: each[:2])
+    if turns:
+        # The smaller side does not get the places that the larger has no points left to fill.
+        leading = turns[0][2].polarity
+        next_turn = counts[leading] / (2 * sum(each.polarity is leading for each in key_points) + 1)
+        turns = [each for each in turns if not each[0] or -each[1] >= next_turn]
     points = [point for _, _, point in turns] or list(key_points)
     return points, max(sum(not is_optional for is_optional, _, _ in turns), 1)
 

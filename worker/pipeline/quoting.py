@@ -23,7 +23,10 @@ _FLAWS = [
     (re.compile(pattern, re.IGNORECASE | re.VERBOSE), factor)
     for pattern, factor in (
         # It leans on what came before it.
-        (r"^(?:which|that|because|or|as|if|when|since|until|than|to|of|with|at|in)\b", 0.35),
+        (
+            r"^(?:which|that|because|or|as|if|when|since|am|should\ (?:of|have)|trying|until|than|to|of|with|at|in)\b",
+            0.35,
+        ),
         (r"^(?:those|both|mine|his|her|is|was|are|were|had|does(?!\ ?n)|did(?!\ ?n))\b", 0.5),
         (r"^(?:they|it)\b|\b(?:them|then|instead|anyway|again|there|either)$", 0.85),
         (r"\b(?:does|did|do|is|was|can|will|has)(?:\s?n[o'’]?t)?(?:\s(?:too|so|that))?$", 0.3),

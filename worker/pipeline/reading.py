@@ -53,7 +53,7 @@ def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Rou
         goes_on = (
             index > 0
             and has_verb(pieces[index - 1].of(clause))
-            and not has_verb(pieces[index].of(clause))
+            and not has_verb(pieces[index].of(clause).partition(" ")[2])
         )
         starts_anew = (names_another and not goes_on) or _NEW_SUBJECT.match(
             clause, pieces[index].start

@@ -6,7 +6,8 @@ from functools import lru_cache
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _VERB = re.compile(
     r"""(?ix)\b(?:is|are|was|were|am|has|have|had|do|does|did|can|cannot|could|will|would|should
-      |\w+n['’]?t|\w+\s?['’]\s?(?:s|re|m|ve|ll)|its|i|we|you|they|it|\w{3,}ed|came|broke|went|love
+      |(?:is|are|was|do|does|did|ca|wo|has|have|\w+ould)n['’]?t
+      |\w+\s?['’]\s?(?:s|re|m|ve|ll)|its|i|we|you|they|it|\w{3,}ed|came|broke|went|love
       |(?:work|look|feel|fit|run|last|take|make|keep|seem|get|go|come|sound|need|lack|hold)e?s?)\b
       |\b(?:the|this)\s\w+\s(?:\w+\s)?\w+s\s\w"""
 )
@@ -33,7 +34,7 @@ VERDICT_WORDS = frozenset(
 """They pass judgement and say nothing else."""
 PRODUCT_WORDS = frozenset(
     """thing product item unit device gadget purchase buy choice model everything life quality work
-    worked working market really lot way made own owned""".split()
+    worked working seem seemed market really lot way made own owned""".split()
 )
 """With verdict words and the product's name, they make a sentence that fits any product."""
 EMPTY_NOUNS = frozenset(

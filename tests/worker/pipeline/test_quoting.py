@@ -20,7 +20,13 @@ def test_a_quote_is_tidied_into_a_sentence(text, quoted):
 
 @pytest.mark.parametrize(
     "text",
-    ["It does too", "My wife took it to her sister", "which is nice", "Why is the lid stiff"],
+    [
+        "It does too",
+        "My wife took it to her sister",
+        "which is nice",
+        "Front facing lens",
+        "Why is the lid stiff",
+    ],
 )
 def test_words_that_cannot_stand_alone_score_low(text):
     plain = "The lid closes firmly"

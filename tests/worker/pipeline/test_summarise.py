@@ -159,6 +159,20 @@ def test_opposite_claims_never_share_a_key_point(one, other):
     assert {True, False} not in sides
 
 
+def test_a_small_side_gets_few_sentences_however_much_it_has_to_say():
+    parts = ("screen", "camera", "keyboard", "speaker")
+    result = summarised(
+        *[("Excellent battery.", 5)] * 12, *((f"The {each} is terrible.", 1) for each in parts)
+    )
+    sides = [sentence.evidence[0].polarity for sentence in summary_of(result).sentences]
+    assert sides == [Polarity.POSITIVE, Polarity.NEGATIVE]
+
+
+def test_a_list_of_adjectives_is_not_cut_at_its_comma():
+    text = "The camera makes clear, detailed sound"
+    assert summarised(text).opinions[0].text == text
+
+
 def test_each_aspect_of_a_clause_gets_its_own_words():
     result = summarised("Great screen, terrible battery. The keyboard and speakers are excellent.")
     assert {(each.aspect, each.text, each.polarity) for each in result.opinions} == {
