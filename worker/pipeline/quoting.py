@@ -24,7 +24,8 @@ _FLAWS = [
     for pattern, factor in (
         # It leans on what came before it.
         (
-            r"^(?:which|that|because|or|as|if|when|since|am|should\ (?:of|have)|trying|until|than|to|of|with|at|in)\b",
+            r"""^(?:which|that|because|or|as|if|when|since|until|than|to|of|with|at|in
+            |am|should\ (?:of|have)|trying)\b""",
             0.35,
         ),
         (r"^(?:those|both|mine|his|her|is|was|are|were|had|does(?!\ ?n)|did(?!\ ?n))\b", 0.5),
