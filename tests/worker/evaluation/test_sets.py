@@ -65,6 +65,18 @@ def test_hu_liu_leaves_out_the_products_own_name(evaluated, tmp_path):
     assert hu_liu.read(tmp_path / "hu-liu/Acme_Z1.txt")[1] == ["lens", "menu"]
 
 
+def test_the_papers_summaries_are_scored_on_the_same_groups_as_ours(evaluated):
+    rows = ({"review": f"The wifi is {word}.", "rating": 5} for word in ("great", "superb", "good"))
+    files = {
+        "b0013frnkg.json": "\n".join(map(json.dumps, rows)),
+        "all_summaries.csv": "type,summarization_model,summary\n"
+        "how_is_wireless_connection,copycat+huggingface,Ponies fly.\n",
+    }
+    results = evaluated("paper", files)
+    assert [each["name their aspect"] for each in results.values()] == [1, 0]
+    assert results["revsum"]["ROUGE-1 precision"] > results["the paper"]["ROUGE-1 precision"] == 0
+
+
 def test_a_missing_set_is_named(evaluated):
     with pytest.raises(RecipeError, match="no folder opinosis"):
         evaluated("opinosis", {})

@@ -170,7 +170,7 @@ def test_a_small_side_gets_few_sentences_however_much_it_has_to_say():
 
 def test_a_list_of_adjectives_is_not_cut_at_its_comma():
     text = "The camera makes clear, detailed sound"
-    assert summarised(text).opinions[0].text == text
+    assert [each.text for each in summarised(text).opinions if each.aspect == "camera"] == [text]
 
 
 def test_each_aspect_of_a_clause_gets_its_own_words():
