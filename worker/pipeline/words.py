@@ -8,7 +8,7 @@ _VERB = re.compile(
     r"""(?ix)\b(?:is|are|was|were|am|has|have|had|do|does|did|can|cannot|could|will|would|should
       |(?:is|are|was|do|does|did|ca|wo|has|have|\w+ould)n['’]?t
       |\w+\s?['’]\s?(?:s|re|m|ve|ll)|its|i|we|you|they|it|\w{3,}ed|came|broke|went|love
-      |(?:work|look|feel|fit|run|last|take|make|keep|seem|get|go|come|sound|need|lack|hold)e?s?)\b
+      |(?:work|look|feel|fit|run|last|take|make|keep|seem|get|go|come|need|lack|hold)e?s?|sounds)\b
       |\b(?:the|this)\s\w+\s(?:\w+\s)?\w+s\s\w"""
 )
 
