@@ -47,6 +47,7 @@ class _Question:
     review: int
     clause: Finding
     passage: str
+    subject: str
     route: Route
     routes: Sequence[Route]
 
@@ -128,7 +129,7 @@ class _OpinionFinder:
         with timing("read"):
             found = self._read(questions)
         passages = [span.of(reviews[question.review][0]) for question, span, _ in found]
-        subjects = [self._subject(question) for question, _, _ in found]
+        subjects = [question.subject for question, _, _ in found]
         with timing("polarity"):
             leanings = _once_each(models.polarity, passages, subjects)
             wordings = list(map(wording_score, passages, subjects))
@@ -152,7 +153,12 @@ class _OpinionFinder:
                 routes = self._router.routes(passage, clause.embedding)
                 questions += [
                     _Question(
-                        review=review, clause=clause, passage=passage, route=route, routes=routes
+                        review=review,
+                        clause=clause,
+                        passage=passage,
+                        subject=reading.subject(self._aspects[route.aspect], passage, route),
+                        route=route,
+                        routes=routes,
                     )
                     for route in routes
                 ]
@@ -160,7 +166,7 @@ class _OpinionFinder:
 
     def _read(self, questions: Sequence[_Question]) -> list[tuple[_Question, Span, bool]]:
         """Each candidate's span in its review, and whether the reader answered."""
-        asked = [f"How is the {self._subject(each)}?" for each in questions]
+        asked = [f"How is the {each.subject}?" for each in questions]
         # With no full stop, the reader takes a clause for a fragment and abstains.
         answers = _once_each(
             self._workspace.models.read, asked, [f"{each.passage}." for each in questions]
@@ -175,11 +181,6 @@ class _OpinionFinder:
                 )
                 found.append((question, span.shifted(question.clause.span.start), answered))
         return found
-
-    def _subject(self, question: _Question) -> str:
-        return reading.subject(
-            self._aspects[question.route.aspect], question.passage, question.route
-        )
 
 
 def _once_each(

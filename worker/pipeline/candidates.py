@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from worker.pipeline.clustering import cluster
-from worker.pipeline.discovery import sample_texts
 from worker.pipeline.opposites import split_opposites
 from worker.pipeline.quoting import quote
+from worker.pipeline.sampling import sample_texts
 from worker.pipeline.subject import Subject
 from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity, Statement, Vectors
 from worker.pipeline.words import content_words, words

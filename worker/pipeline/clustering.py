@@ -1,12 +1,12 @@
 """Agglomerative clustering at a cost that is linear in the number of statements."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
+from worker.pipeline.sampling import sample_order
 from worker.pipeline.values import Statement, Vectors
 
 SAMPLE_SIZE = 1000
@@ -23,7 +23,7 @@ def cluster(
     Only a sample is clustered. The rest join the closest cluster, or none. The sample is the
     smallest hashes, which does not depend on arrival order and barely moves with one review.
     """
-    ordered = sorted(statements, key=lambda each: (zlib.crc32(each.text.encode()), each.text))
+    ordered = sorted(statements, key=lambda each: sample_order(each.text))
     if len(ordered) < 2:
         return [ordered] if ordered else []
     # A text that is repeated takes one place in the sample.

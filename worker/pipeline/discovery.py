@@ -1,6 +1,5 @@
 """Work out a product's aspects from its reviews. Names are keys, so one that is given stays."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from worker.pipeline.aspects import Aspect, built_in_aspects, built_in_sets
 from worker.pipeline.nouns import Nouns
 from worker.pipeline.routing import mention_pattern
+from worker.pipeline.sampling import sample_texts
 from worker.pipeline.values import Review
 from worker.pipeline.words import singular
 from worker.pipeline.workspace import Workspace
@@ -47,12 +47,6 @@ def discover(
     with workspace.stopwatch.timing("discover"):
         found = _find(texts[:_SAMPLE_REVIEWS], kept, workspace)
     return Discovered(aspects=(*kept, *found)[:MAX_DISCOVERED], review_count=len(texts))
-
-
-def sample_texts(reviews: Sequence[Review], limit: int | None = _SAMPLE_REVIEWS) -> list[str]:
-    """Distinct texts, in an order that does not depend on when they came."""
-    texts = {review.text for review in reviews if review.text}
-    return sorted(texts, key=lambda text: (zlib.crc32(text.encode()), text))[:limit]
 
 
 def _find(texts: Sequence[str], kept: Sequence[Aspect], workspace: Workspace) -> list[Aspect]:

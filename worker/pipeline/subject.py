@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from worker.pipeline.aspects import Aspect
-from worker.pipeline.discovery import sample_texts
 from worker.pipeline.nouns import Nouns
+from worker.pipeline.sampling import sample_texts
 from worker.pipeline.values import Review, Statement, Vectors
 from worker.pipeline.words import PRODUCT_WORDS, VERDICT_WORDS, content_words, singular
 
