@@ -60,7 +60,7 @@ class Refresher:
             return JobResult(outcome=Outcome.IDLE)
         # Load before claiming: a broken worker must not use up the catalogue's attempts.
         self.holder.prepare(body, self.progress)
-        import_module("worker.pipeline.summarise")
+        import_module("worker.pipeline.profiles")
         lease = self.queue.claim(product_id)
         if lease is None:
             return JobResult(outcome=Outcome.IDLE)
@@ -109,7 +109,7 @@ class Refresher:
     def _summarise_and_publish(
         self, lease: Lease, snapshot: Snapshot, progress: Progress, stopwatch: Stopwatch
     ) -> None:
-        from worker.pipeline.summarise import summarise
+        from worker.pipeline.profiles import summarise
 
         recipe, models = self.holder.prepare(snapshot.recipe, progress), self.holder.models
         reviews = [

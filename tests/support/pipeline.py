@@ -2,8 +2,8 @@
 
 from tests.support.stand_in import StandInModels
 from worker.pipeline.memory_cache import MemoryCache
+from worker.pipeline.profiles import summarise
 from worker.pipeline.recipe import Recipe
-from worker.pipeline.summarise import summarise
 from worker.pipeline.values import Review
 from worker.pipeline.workspace import Workspace
 

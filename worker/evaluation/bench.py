@@ -8,9 +8,9 @@ from typing import Any
 from worker.pipeline.memory_cache import MemoryCache
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.roles import Models, Role
+from worker.pipeline.profiles import summarise
 from worker.pipeline.progress import Progress
 from worker.pipeline.recipe import PROFILE_ROLES, Recipe
-from worker.pipeline.summarise import summarise
 from worker.pipeline.values import ALL_RATINGS, OVERALL, Review, Summary
 from worker.pipeline.workspace import Workspace
 
