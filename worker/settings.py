@@ -37,6 +37,9 @@ class ModelSettings(EnvironmentSettings):
     writer_model: str = "facebook/bart-large-cnn"
     chat_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     verifier_model: str = "cross-encoder/nli-deberta-v3-small"
+    paper_reader_model: str = "distilbert/distilbert-base-cased-distilled-squad"
+    copycat_model: str = ""
+    """A folder from `revsum train copycat`. No hub has one."""
     chat_url: HttpUrl | None = Field(default=None, repr=False)
     """An OpenAI-compatible server that runs the chat model, in place of this process."""
     chat_api_key: str | None = Field(default=None, pattern=r"^[!-~]+$", repr=False)

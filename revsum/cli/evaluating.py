@@ -1,7 +1,7 @@
 """`evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,6 +12,8 @@ from revsum.treatment import recipe_choice
 from worker.pipeline.recipe import Recipe
 from worker.settings import ModelSettings
 
+_COMPARISON = "The paper's comparison (--set mrcbert)"
+
 
 def evaluate(
     data: Annotated[Path, typer.Argument(help="A folder with one folder for each set.")] = Path(
@@ -20,10 +22,12 @@ def evaluate(
     sets: Annotated[
         list[str] | None,
         typer.Option(
-            "--set", help="Only laptop-acos, amazon-gold, opinosis, hu-liu, planted or paper."
+            "--set",
+            help="Only laptop-acos, amazon-gold, opinosis, hu-liu, planted or paper. "
+            "These run only if named: copycat, xquad, subjqa and mrcbert.",
         ),
     ] = None,
-    profile: Annotated[str | None, typer.Option(help="fused, fast or fluent.")] = None,
+    profile: Annotated[str | None, typer.Option(help="fused, fast, fluent or paper.")] = None,
     tuning: Annotated[
         bool,
         typer.Option("--tuning", help="Use the rows set aside for tuning, where there are any."),
@@ -31,19 +35,39 @@ def evaluate(
     quick: Annotated[
         bool, typer.Option("--quick", help="Leave out the BART-alone baseline.")
     ] = False,
+    arm: Annotated[
+        Literal["aspects", "ratings", "raw"],
+        typer.Option(
+            help="Opinions by aspect or by rating, or raw reviews by rating.",
+            rich_help_panel=_COMPARISON,
+        ),
+    ] = "aspects",
+    sample: Annotated[
+        int | None, typer.Option(min=1, help="Only this many reviews.", rich_help_panel=_COMPARISON)
+    ] = None,
+    cache: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Keep results here, to resume.", rich_help_panel=_COMPARISON
+        ),
+    ] = None,
     device: flag.Device = None,
     json: flag.Json = False,
 ) -> None:
     """Score a profile on public data sets, through the real pipeline, beside baselines."""
     from revsum.cli.progress_bars import shown_progress
-    from worker.evaluation import suite
+    from worker.evaluation import paper_suite, suite
     from worker.evaluation.bench import Bench
+    from worker.evaluation.comparison import Plan
 
     recipe = Recipe(**recipe_choice(Treatment(profile=profile)).defaults)
     models = ModelSettings(device=device) if device else ModelSettings()
     with shown_progress() as progress:
         bench = Bench(models.choice(), recipe, progress, tuning=tuning, slow_baselines=not quick)
-        results = suite.evaluate(data, sets or (), bench)
+        by_name = paper_suite.sets(Plan(arm=arm, sample=sample, cache=cache))
+        usual = [name for name in sets or () if name not in by_name]
+        results = suite.evaluate(data, usual, bench) if usual or not sets else {}
+        results |= {name: by_name[name](data, bench) for name in sets or () if name in by_name}
     if json:
         say_json(results)
         return
@@ -62,4 +86,6 @@ def evaluate(
 def _shown(value: float | None) -> str:
     if value is None:
         return ""
+    if isinstance(value, int):
+        return str(value)
     return f"{value:.1f}" if value > 1 else f"{value:.3f}"

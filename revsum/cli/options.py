@@ -25,7 +25,7 @@ BrokerUrl = Annotated[
 ]
 Device = Annotated[str | None, Option(help="auto, cpu, cuda or cuda:N.")]
 
-Profile = Annotated[str | None, Option(help="fused, fast or fluent.", rich_help_panel=_HOW)]
+Profile = Annotated[str | None, Option(help="fused, fast, fluent or paper.", rich_help_panel=_HOW)]
 Aspects = Annotated[
     str | None,
     Option(

@@ -74,6 +74,26 @@ class StandInModels:
         quotes = [re.search(r'"(.+)"', each[-1]["content"])[1] for each in conversations]
         return [f"Customers say {quote.lower()} It comes with a free pony." for quote in quotes]
 
+    def read_as_paper(self, questions, passages):
+        """Answers with the sentence that names the aspect, or else with the first."""
+        self.seen("read_as_paper", passages)
+        answers = []
+        for question, passage in zip(questions, passages, strict=True):
+            sentences = list(re.finditer(r"\S.*?(?=\.\s|\.?$)", passage, re.DOTALL))
+            subject = question.split()[-1].removesuffix("?")
+            found = next((each for each in sentences if subject in each[0].lower()), sentences[0])
+            answers.append(Answer(span=Span(*found.span()), margin=0.0))
+        return answers
+
+    def blend(self, groups):
+        """Repeats the inputs, and invents a sentence."""
+        self.seen("blend", [" | ".join(group) for group in groups])
+        return [f"{'. '.join(group)}. It comes with a free pony." for group in groups]
+
+    def condense_as_paper(self, texts):
+        self.seen("condense_as_paper", texts)
+        return list(texts)
+
     def entailment(self, premises, claims):
         self.seen("entailment", claims)
         pairs = zip(premises, claims, strict=True)

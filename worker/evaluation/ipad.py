@@ -16,19 +16,33 @@ from worker.pipeline.values import Review
 _THEIR_NAMES = {"wifi": "wireless_connection", "speaker": "quality_of_speaker"}
 
 
-def evaluate(folder: Path, bench: Bench) -> Results:
+def read_reviews(folder: Path) -> list[Review]:
+    """Those that differ in text or rating."""
     with (folder / "b0013frnkg.json").open(encoding="utf-8") as file:
         rows = sorted({(row["review"], row["rating"]) for row in map(json.loads, file)})
-    reviews = [
+    return [
         Review(review_id=str(index), text=text.strip(), rating=rating)
         for index, (text, rating) in enumerate(rows)
     ]
+
+
+def authors_summaries(folder: Path) -> dict[str, str]:
+    """MRCBert's, by our names for the aspects."""
     with (folder / "all_summaries.csv").open(encoding="utf-8", newline="") as file:
         theirs = {
             row["type"].removeprefix("how_is_"): row["summary"]
             for row in csv.DictReader(file)
             if row["summarization_model"] == "copycat+huggingface"
         }
+    names = {
+        each.name: _THEIR_NAMES.get(each.name, each.name.replace(" ", "_"))
+        for each in built_in_sets()["paper"]
+    }
+    return {ours: theirs[name] for ours, name in names.items() if name in theirs}
+
+
+def evaluate(folder: Path, bench: Bench) -> Results:
+    reviews, theirs = read_reviews(folder), authors_summaries(folder)
     ours = bench.summaries(reviews, aspects="paper")
     aspects = [aspect for aspect in built_in_sets()["paper"] if aspect.name in ours]
     unigrams, bigrams = Rouge(reviews, 1), Rouge(reviews, 2)
@@ -52,5 +66,5 @@ def evaluate(folder: Path, bench: Bench) -> Results:
     names = [aspect.name for aspect in aspects]
     return {
         "revsum": measures({name: ours[name].text or "" for name in names}),
-        "the paper": measures({n: theirs[_THEIR_NAMES.get(n, n.replace(" ", "_"))] for n in names}),
+        "the paper": measures({name: theirs[name] for name in names}),
     }

@@ -15,12 +15,13 @@ from worker.pipeline.aspects import (
 )
 from worker.pipeline.errors import RecipeError
 from worker.pipeline.models.roles import Role
+from worker.pipeline.values import ALL_RATINGS, OVERALL
 from worker.pipeline.workspace import digest
 
 PIPELINE_VERSION = "1"
 """Raise it with any change that alters results: caches then miss and products show as outdated."""
 
-Profile = Literal["fused", "fast", "fluent"]
+Profile = Literal["fused", "fast", "fluent", "paper"]
 Prose = Literal["overall", "main", "all"]
 MaxWords = Annotated[int, Field(ge=5, le=300)]
 MinReviews = Annotated[int, Field(ge=1)]
@@ -30,6 +31,15 @@ PROFILE_ROLES: dict[Profile, tuple[Role, ...]] = {
     "fused": (*_ANALYSIS_ROLES, Role.WRITER, Role.VERIFIER),
     "fast": _ANALYSIS_ROLES,
     "fluent": (*_ANALYSIS_ROLES, Role.CHAT, Role.VERIFIER),
+    # Copycat first: if there is none, nothing else need be downloaded.
+    "paper": (
+        Role.COPYCAT,
+        Role.PAPER_READER,
+        Role.EMBEDDING,
+        Role.WRITER,
+        Role.VERIFIER,
+        Role.SENTIMENT,
+    ),
 }
 
 
@@ -65,6 +75,10 @@ class Recipe(BaseModel):
         if isinstance(chosen, str):
             return None if chosen == AUTO else built_in_sets()[chosen]
         return chosen
+
+    def wants_prose(self, aspect: str, rating: int) -> bool:
+        narrowings = (aspect != OVERALL) + (rating != ALL_RATINGS)
+        return narrowings <= {"overall": 0, "main": 1, "all": 2}[self.prose]
 
     def fingerprint(self, of_model: Callable[[Role], str]) -> str:
         """Equal for two results made by the same code, models and recipe."""

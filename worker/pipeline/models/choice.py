@@ -35,7 +35,8 @@ class ModelChoice:
         """Device and precision are left out, so that unlike workers share their results."""
         name = self.names[role]
         folder = Path(name).expanduser()
-        return _folder_fingerprint(folder.resolve()) if folder.is_dir() else name
+        # An empty path is the working directory.
+        return _folder_fingerprint(folder.resolve()) if name and folder.is_dir() else name
 
 
 @cache

@@ -23,6 +23,11 @@ def model_folder(name: str, progress: Progress) -> Path:
     return _cached(name) or _download(name, progress)
 
 
+def first_line(error: Exception) -> str:
+    """Libraries explain a failed download or load at length."""
+    return str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
+
+
 def _cached(name: str) -> Path | None:
     # config.json is fetched last, so its presence beside weights marks a whole download.
     config = try_to_load_from_cache(name, "config.json")

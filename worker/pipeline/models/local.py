@@ -11,7 +11,8 @@ from worker.pipeline.errors import ModelError
 from worker.pipeline.models.chat import LocalChat
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.classifiers import Inference, StarClassifier
-from worker.pipeline.models.download import model_folder
+from worker.pipeline.models.copycat.summariser import Copycat
+from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.embedder import Embedder
 from worker.pipeline.models.reader import Reader
 from worker.pipeline.models.remote_chat import RemoteChat
@@ -29,14 +30,19 @@ _LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
     Role.WRITER: Writer,
     Role.CHAT: LocalChat,
     Role.VERIFIER: Inference,
+    Role.PAPER_READER: Reader,
 }
+
+
+def silence_libraries() -> None:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    huggingface_hub.utils.logging.set_verbosity_error()
 
 
 class LocalModels:
     def __init__(self, choice: ModelChoice) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        huggingface_hub.utils.logging.set_verbosity_error()
+        silence_libraries()
         self._choice = choice
         self._runtime = Runtime.choose(choice.device, choice.precision)
         self._loaded: dict[Role, Any] = {}
@@ -77,12 +83,26 @@ class LocalModels:
         verifier: Inference = self._loaded[Role.VERIFIER]
         return verifier.entailment(premises, claims)
 
+    def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
+        reader: Reader = self._loaded[Role.PAPER_READER]
+        return reader.read(questions, passages)
+
+    def blend(self, groups: Sequence[Sequence[str]]) -> list[str]:
+        copycat: Copycat = self._loaded[Role.COPYCAT]
+        return copycat.blend(groups)
+
+    def condense_as_paper(self, texts: Sequence[str]) -> list[str]:
+        writer: Writer = self._loaded[Role.WRITER]
+        return writer.condense_as_paper(texts)
+
     def _load(self, role: Role, progress: Progress) -> object:
         name = self._choice.names[role]
         if role is Role.CHAT and self._choice.chat_server:
             return RemoteChat(self._choice.chat_server, name)
+        if role is Role.COPYCAT:
+            return Copycat.open(name, self._runtime)
         for other, model in self._loaded.items():
-            if (self._choice.names[other], _LOADERS[other]) == (name, _LOADERS[role]):
+            if (self._choice.names[other], _LOADERS.get(other)) == (name, _LOADERS[role]):
                 return model
         action = "download"
         try:
@@ -92,9 +112,8 @@ class LocalModels:
             return _LOADERS[role](folder, self._runtime)
         # The hub's client, transformers and safetensors share no narrower base class.
         except Exception as error:
-            cause = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
             advice = "Check the name and the network, or set" if action == "download" else "Set"
             raise ModelError(
-                f"Cannot {action} the {role} model {name}: {cause}. "
+                f"Cannot {action} the {role} model {name}: {first_line(error)}. "
                 f"{advice} REVSUM_{role.upper()}_MODEL to a suitable hub name or folder."
             ) from error

@@ -24,6 +24,8 @@ class Role(StrEnum):
     WRITER = "writer"
     CHAT = "chat"
     VERIFIER = "verifier"
+    PAPER_READER = "paper_reader"
+    COPYCAT = "copycat"
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -69,3 +71,12 @@ class Models(Protocol):
 
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
         """The probability that each premise supports its claim."""
+
+    def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
+        """Like `read`, by a reader that was never taught to abstain."""
+
+    def blend(self, groups: Sequence[Sequence[str]]) -> list[str]:
+        """Copycat's one review for each group of texts."""
+
+    def condense_as_paper(self, texts: Sequence[str]) -> list[str]:
+        """Like `condense`, with the paper's beams and lengths."""

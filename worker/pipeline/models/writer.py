@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from transformers import AutoModelForSeq2SeqLM
+import torch
+from transformers import AutoModelForSeq2SeqLM, DynamicCache, EncoderDecoderCache
 
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.roles import TOKENS_PER_WORD
@@ -19,24 +21,50 @@ class Writer(Pretrained):
         super().__init__(AutoModelForSeq2SeqLM, folder, runtime, quantise=False)
 
     def condense(self, texts: Sequence[str], max_words: int) -> list[str]:
+        limit = round(max_words * TOKENS_PER_WORD)
+        return self._generate(
+            texts,
+            max_length=limit,
+            min_length=limit // 2,
+            num_beams=1,
+            early_stopping=False,
+            length_penalty=1.0,
+            # A ban on repeats makes the model garble "the battery is" at its second use.
+            no_repeat_ngram_size=0,
+        )
+
+    def condense_as_paper(self, texts: Sequence[str]) -> list[str]:
+        return self._generate(
+            texts,
+            max_length=142,
+            min_length=56,
+            num_beams=4,
+            early_stopping=True,
+            length_penalty=2.0,
+            no_repeat_ngram_size=3,
+        )
+
+    def _generate(self, texts: Sequence[str], *, num_beams: int, **settings: Any) -> list[str]:
         if not texts:
             return []
         encoded = self.tokenizer(list(texts), truncation=True, max_length=_WINDOW_TOKENS)
-        limit = round(max_words * TOKENS_PER_WORD)
 
         def run(batch: list[int]) -> list[str]:
             output = self.model.generate(
                 **self.runtime.padded(self.tokenizer, encoded, batch),
-                max_length=limit,
-                min_length=limit // 2,
-                num_beams=1,
+                past_key_values=_BeamCache(DynamicCache(), DynamicCache()),
+                num_beams=num_beams,
                 do_sample=False,
-                early_stopping=False,
-                length_penalty=1.0,
-                # A ban on repeats makes the model garble "the battery is" at its second use.
-                no_repeat_ngram_size=0,
+                **settings,
             )
             return list(self.tokenizer.batch_decode(output, skip_special_tokens=True))
 
         lengths = [len(tokens) for tokens in encoded["input_ids"]]
         return self.runtime.in_batches(lengths, run, scale=_BATCH_SCALE)
+
+
+class _BeamCache(EncoderDecoderCache):
+    """A text's beams all attend to the same input, so only their own past needs reordering."""
+
+    def reorder_cache(self, beam_idx: torch.LongTensor) -> None:
+        self.self_attention_cache.reorder_cache(beam_idx)

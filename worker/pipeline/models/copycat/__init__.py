@@ -1,0 +1,1 @@
+"""Copycat (Bražinskas, Lapata and Titov, 2020): one review that stands for a group."""

@@ -1,0 +1,1 @@
+"""The `paper` profile: MRCBert as it was published."""

@@ -1,0 +1,84 @@
+"""Both questions, for every aspect and review. Whatever the reader points at is an opinion."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from worker.pipeline import polarity
+from worker.pipeline.models.roles import Role
+from worker.pipeline.recipe import PIPELINE_VERSION
+from worker.pipeline.safety import Safety
+from worker.pipeline.values import Review, Span, Statement
+from worker.pipeline.wording import wording_score
+from worker.pipeline.words import is_negated
+from worker.pipeline.workspace import Request, Workspace, digest
+
+QUESTIONS = ("How is {}?", "What is opinion on {}?")
+_CHUNK_CHARS = 50_000
+"""Text that the reader reads between two writes to the cache, counted once for each question."""
+_NO_EMBEDDING = np.empty(0, np.float32)
+
+
+def extract(
+    reviews: Sequence[Review], aspects: Sequence[str], safety: Safety, workspace: Workspace
+) -> list[tuple[Statement, ...]]:
+    """Each review's opinions. If both questions get the same span, it is one opinion."""
+    asked = [(aspect, form.format(aspect)) for aspect in aspects for form in QUESTIONS]
+    questions = [question for _, question in asked]
+
+    def compute(texts: Sequence[str]) -> list[bytes]:
+        with workspace.stopwatch.timing("read"):
+            passages = [text for text in texts for _ in questions]
+            answers = iter(workspace.models.read_as_paper(questions * len(texts), passages))
+        return [json.dumps([next(answers).span for _ in questions]).encode() for _ in texts]
+
+    reader = workspace.models.fingerprint(Role.PAPER_READER)
+    stage = digest("answers", PIPELINE_VERSION, reader, *questions)
+    written = [review for review in reviews if review.text]
+    requests = [
+        Request(
+            key=digest(stage, review.text),
+            item=review.text,
+            review_ids=[review.review_id],
+            cost=sum(len(review.text) + len(question) for question in questions),
+        )
+        for review in written
+    ]
+    stored = workspace.stored_or_computed(
+        "Finding opinions", requests, compute, chunk_cost=_CHUNK_CHARS
+    )
+    opinions = {}
+    for review, packed in zip(written, stored, strict=True):
+        pairs = zip(asked, json.loads(packed), strict=True)
+        found = dict.fromkeys((Span(*span), aspect) for (aspect, _), span in pairs)
+        opinions[review] = statements(review, list(found), safety)
+    return [opinions.get(review, ()) for review in reviews]
+
+
+def statements(
+    review: Review, spans: Sequence[tuple[Span, str | None]], safety: Safety
+) -> tuple[Statement, ...]:
+    """The tables need a polarity, which the paper lacks: wording and stars give it."""
+    unquotable = (
+        [Span(0, len(review.text))] if review.hidden else safety.forbidden_spans(review.text)
+    )
+    found = []
+    for span, aspect in spans:
+        if not (text := span.of(review.text)).strip():
+            continue
+        score = polarity.with_rating(polarity.statement_score(wording_score(text)), review.rating)
+        found.append(
+            Statement(
+                review=review,
+                span=span,
+                text=text,
+                aspect=aspect,
+                polarity=polarity.polarity_of(score),
+                strength=polarity.strength_of(score),
+                negated=is_negated(text),
+                readability=float(not any(map(span.overlaps, unquotable))),
+                embedding=_NO_EMBEDDING,
+            )
+        )
+    return tuple(found)
