@@ -84,6 +84,14 @@ class Database:
                 f"Cannot use the database at {self.name}: {cause}. "
                 "Check that it is available and that REVSUM_DATABASE_URL is right."
             ) from None
+        except sa.exc.TimeoutError:
+            raise DatabaseUnavailableError(
+                f"Every connection to the database at {self.name} is busy. Try again shortly."
+            ) from None
+
+    def ping(self) -> None:
+        with self.read() as connection:
+            connection.execute(sa.select(1))
 
 
 def _parse(url: str) -> sa.URL:

@@ -49,8 +49,10 @@ def unhide(database: Database, product_id: str, aspect: str, review_id: str) -> 
     return True
 
 
-def read_hides(database: Database) -> list[Hide]:
+def read_hides(database: Database, product_id: str | None = None) -> list[Hide]:
     query = sa.select(hides).order_by(*hides.primary_key)
+    if product_id is not None:
+        query = query.filter_by(product_id=product_id)
     with database.read() as connection:
         return [
             Hide(

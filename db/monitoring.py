@@ -1,6 +1,6 @@
 """What operators ask: how far behind is the service, who is working, and what has failed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -58,6 +58,13 @@ class Failure:
     traceback: str | None
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class FinishedJob:
+    outcome: str
+    seconds: float
+    stage_seconds: Mapping[str, float]
+
+
 def read_status(database: Database, fingerprint: Fingerprinter) -> Status:
     with database.read() as connection:
         moment = now(connection)
@@ -99,7 +106,7 @@ def is_outdated(connection: sa.Connection, fingerprint: Fingerprinter) -> sa.Col
     )
 
 
-def read_failures(database: Database) -> list[Failure]:
+def read_failures(database: Database, after: str = "", limit: int | None = None) -> list[Failure]:
     """Products that have used up their attempts, with the last one's error."""
     earlier = attempts.alias()
     last = sa.select(sa.func.max(earlier.c.id)).where(earlier.c.product_id == work.c.product_id)
@@ -107,11 +114,32 @@ def read_failures(database: Database) -> list[Failure]:
         sa.select(work.c.product_id, work.c.attempts, attempts.c.finished_at.label("failed_at"))
         .add_columns(attempts.c.worker, attempts.c.cause, attempts.c.traceback)
         .join_from(work, attempts, attempts.c.id == last.scalar_subquery())
-        .where(work.c.failed)
+        .where(work.c.failed, work.c.product_id > after)
         .order_by(work.c.product_id)
+        .limit(limit)
     )
     with database.read() as connection:
         return [Failure(**row) for row in connection.execute(query).mappings()]
+
+
+def recent_jobs(database: Database, limit: int) -> list[FinishedJob]:
+    """The latest attempts that have ended, newest first."""
+    query = (
+        sa.select(attempts.c.outcome, attempts.c.started_at, attempts.c.finished_at)
+        .add_columns(attempts.c.stage_seconds)
+        .where(attempts.c.finished_at.is_not(None))
+        .order_by(attempts.c.id.desc())
+        .limit(limit)
+    )
+    with database.read() as connection:
+        return [
+            FinishedJob(
+                outcome=row.outcome,
+                seconds=(row.finished_at - row.started_at).total_seconds(),
+                stage_seconds=row.stage_seconds or {},
+            )
+            for row in connection.execute(query)
+        ]
 
 
 def unfinished(database: Database, product_ids: Collection[str] | None = None) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """Read what is published. One product comes from one snapshot, so it is never half old."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -73,6 +74,8 @@ class Product:
     """0 until something is published."""
     state: str
     """`current`, `due`, `running` or `failed`."""
+    due_since: datetime | None
+    """When the oldest change that is not yet summarised arrived."""
     summaries: tuple[Summary, ...]
 
     def summary(self, aspect: str = "overall", rating: int = 0) -> Summary | None:
@@ -80,34 +83,37 @@ class Product:
         return next(found, None)
 
 
-def read_product(database: Database, product_id: str) -> Product | None:
+def read_product(
+    database: Database, product_id: str, aspect: str | None = None, rating: int | None = None
+) -> Product | None:
+    """With an aspect or a rating, only the summaries that have it."""
+    given = {"product_id": product_id, "aspect": aspect, "rating": rating}
+    key = {name: value for name, value in given.items() if value is not None}
+    queries = _queries(*key)
     with database.read() as connection:
-        query = sa.select(products, state_at(now(connection)).label("state")).join_from(
-            products, work, products.c.product_id == work.c.product_id
-        )
-        row = (
-            connection.execute(query.where(products.c.product_id == product_id)).mappings().first()
-        )
+        row = connection.execute(queries.product, key).mappings().first()
         if row is None:
             return None
-        start, end = citations.c.start_char, citations.c.end_char
-        quote = sa.func.substr(reviews.c.text, start + 1, end - start).label("quote")
-        quotes = sa.select(citations, quote).join_from(citations, reviews)
-        cited = _by_summary(connection, quotes, citations, product_id, Citation)
-        points = _by_summary(connection, sa.select(key_points), key_points, product_id, KeyPoint)
-        its = sa.select(summaries).filter_by(product_id=product_id)
-        ordered = its.order_by(summaries.c.aspect != "overall", *summaries.primary_key)
-        return Product(
-            **row,
-            summaries=tuple(
-                Summary(
-                    **each,
-                    key_points=tuple(points[each["aspect"], each["rating"]]),
-                    citations=tuple(cited[each["aspect"], each["rating"]]),
-                )
-                for each in connection.execute(ordered).mappings()
-            ),
-        )
+        state = "current"
+        if row["due_since"]:
+            query = sa.select(state_at(now(connection))).where(work.c.product_id == product_id)
+            state = connection.execute(query).scalar_one()
+        rows = connection.execute(queries.summaries, key).mappings().all()
+        point_rows = connection.execute(queries.key_points, key).all()
+        citation_rows = connection.execute(queries.citations, key).all()
+    points, cited = _by_summary(point_rows, KeyPoint), _by_summary(citation_rows, Citation)
+    return Product(
+        **row,
+        state=state,
+        summaries=tuple(
+            Summary(
+                **each,
+                key_points=tuple(points[each["aspect"], each["rating"]]),
+                citations=tuple(cited[each["aspect"], each["rating"]]),
+            )
+            for each in rows
+        ),
+    )
 
 
 def product_ids(database: Database) -> Iterator[str]:
@@ -150,16 +156,43 @@ def rated_texts(database: Database) -> list[tuple[str, float]]:
         return [(text, rating) for text, rating in rows]
 
 
-def _by_summary(
-    connection: sa.Connection,
-    query: sa.Select[*tuple[Any, ...]],
-    table: sa.Table,
-    product_id: str,
-    kind: Any,
-) -> dict[tuple[str, int], list[Any]]:
+class _Queries(NamedTuple):
+    product: sa.Executable
+    summaries: sa.Executable
+    key_points: sa.Executable
+    citations: sa.Executable
+
+
+@cache
+def _queries(*key: str) -> _Queries:
+    """Built once, since building them costs more than running them."""
+
+    def its(table: sa.Table, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
+        matching = (table.c[name] == sa.bindparam(name) for name in key)
+        return sa.select(*columns).select_from(table).where(*matching)
+
+    def parts(table: sa.Table, kind: type, **computed: Any) -> sa.Select[*tuple[Any, ...]]:
+        columns = {**table.c, **computed}
+        names = ("aspect", "rating", *(field.name for field in fields(kind)))
+        return its(table, *(columns[name] for name in names)).order_by(*table.primary_key)
+
+    start, end = citations.c.start_char, citations.c.end_char
+    quote = sa.func.substr(reviews.c.text, start + 1, end - start)
+    return _Queries(
+        product=sa.select(products, work.c.due_since)
+        .join_from(products, work, products.c.product_id == work.c.product_id)
+        .where(products.c.product_id == sa.bindparam("product_id")),
+        summaries=its(summaries, summaries).order_by(
+            summaries.c.aspect != "overall", *summaries.primary_key
+        ),
+        key_points=parts(key_points, KeyPoint),
+        citations=parts(citations, Citation, quote=quote).join(reviews),
+    )
+
+
+def _by_summary(rows: Iterable[Sequence[Any]], kind: type) -> dict[tuple[str, int], list[Any]]:
     names = [field.name for field in fields(kind)]
     found = defaultdict(list)
-    its = query.where(table.c.product_id == product_id).order_by(*table.primary_key)
-    for row in connection.execute(its).mappings():
-        found[row["aspect"], row["rating"]].append(kind(**{name: row[name] for name in names}))
+    for aspect, rating, *values in rows:
+        found[aspect, rating].append(kind(**dict(zip(names, values, strict=True))))
     return found

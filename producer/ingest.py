@@ -1,5 +1,6 @@
 """Store the reviews of files or records: read all of them first, then apply the changes."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -45,7 +46,8 @@ def ingest_records(
 ) -> IngestReport:
     """Store records with the native fields. A rejection's `line` is its position, from 1."""
     with closing(Spool()) as spool:
-        tally = Tally()
+        # Records have no rejects file to hold the rest.
+        tally = Tally(rejections_kept=math.inf)
         read_records(records, spool, tally)
         return _store(database, spool, recipe, tally, replace=replace)
 

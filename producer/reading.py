@@ -12,6 +12,8 @@ from producer.errors import CutShortError, InputError, RowError, quoted
 from producer.fields.dates import UnsettledDateError
 from producer.fields.ids import parse_id
 from producer.fields.ratings import UnsettledScaleError
+from producer.formats.json_document import TOO_DEEP
+from producer.formats.json_records import is_too_deep
 from producer.formats.opening import STANDARD_INPUT, check_readable, open_export
 from producer.formats.rows import BadRow, Export, NonRow, Row
 from producer.layouts import Layout
@@ -59,6 +61,8 @@ def read_records(records: Iterable[Mapping[str, object]], spool: Spool, tally: T
 def _check_fields(record: object) -> None:
     if not isinstance(record, Mapping):
         raise RowError(f"a record maps fields to values, and this is a {type(record).__name__}")
+    if any(isinstance(value, dict | list) and is_too_deep(value) for value in record.values()):
+        raise RowError(TOO_DEEP)
     # With no text, an unknown field may well be the text under another name.
     if "text" not in record:
         for key in record.keys() - _RECORD_COLUMNS.by_field.keys():

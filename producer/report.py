@@ -50,7 +50,7 @@ class IngestReport:
     files: tuple[FileReport, ...] = ()
     skip_reasons: Mapping[str, int] = field(default_factory=dict)
     rejections: tuple[Rejection, ...] = ()
-    """The first few. A rejects file takes them all."""
+    """All of them for records. For files the first few: a rejects file takes them all."""
     replace_ignored: bool = False
     """`replace` was asked for, and removed nothing because the input was not complete."""
 

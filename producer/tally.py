@@ -23,6 +23,7 @@ class Tally:
 
     on_rows: Callable[[int], None] | None = None
     write_reject: WriteReject | None = None
+    rejections_kept: float = REJECTIONS_SHOWN
     read: int = 0
     added: int = 0
     changed: int = 0
@@ -46,7 +47,7 @@ class Tally:
 
     def reject(self, rejection: Rejection, row: object) -> None:
         self.rejected += 1
-        if len(self.rejections) < REJECTIONS_SHOWN:
+        if len(self.rejections) < self.rejections_kept:
             self.rejections.append(rejection)
         if self.write_reject:
             self.write_reject(rejection, row)

@@ -3,9 +3,11 @@
 The names below are the whole public API.
 """
 
+from db.evidence import Claim, Evidence, Opinion, Place
 from db.feed import Change
 from db.hiding import Hide
-from db.monitoring import Failure, Status
+from db.listing import ProductOverview
+from db.monitoring import Failure, FinishedJob, Status
 from db.reading import Citation, KeyPoint, Product, Summary
 from producer.options import DateOrder, ReadOptions
 from producer.report import IngestReport, Preview
@@ -19,17 +21,23 @@ __all__ = [
     "Aspect",
     "Change",
     "Citation",
+    "Claim",
     "DatabaseError",
     "DateOrder",
+    "Evidence",
     "Failure",
+    "FinishedJob",
     "Hide",
     "IngestReport",
     "InputError",
     "KeyPoint",
     "ModelError",
     "NotFoundError",
+    "Opinion",
+    "Place",
     "Preview",
     "Product",
+    "ProductOverview",
     "Progress",
     "ReadOptions",
     "Revsum",

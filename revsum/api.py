@@ -1,5 +1,6 @@
 """The Python API. Each command of the command line is one method here."""
 
+import dataclasses
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from db import feed, hiding, monitoring, reading, removal, requeueing, schema
+from db import evidence, feed, hiding, listing, monitoring, reading, removal, requeueing, schema
 from db.connection import Database
 from db.recipes import RecipeBody
 from db.settings import DatabaseSettings, QueueSettings
@@ -158,12 +159,52 @@ class Revsum:
         )
 
     @public_errors()
-    def show(self, product_id: str) -> reading.Product:
-        """A product's summaries, with their key points and citations."""
-        product = reading.read_product(self._database, _checked_id(product_id))
+    def show(
+        self, product_id: str, *, aspect: str | None = None, rating: int | None = None
+    ) -> reading.Product:
+        """A product's summaries, with their key points and citations.
+
+        With an aspect or a rating, only the summaries that have it.
+        """
+        aspect = None if aspect is None else _checked_aspect(aspect)
+        product = reading.read_product(self._database, _checked_id(product_id), aspect, rating)
         if product is None:
             raise _no_product(product_id)
         return product
+
+    @public_errors()
+    def products(
+        self, search: str = "", *, state: str | None = None, after: str = "", limit: int = 100
+    ) -> list[listing.ProductOverview]:
+        """Products whose id or category holds `search`, in order of id, from `after` on."""
+        if not _is_text(search):
+            raise InputError("The search holds a character that no id or category can have.")
+        after = after and _checked_id(after)
+        return listing.list_products(self._database, search.strip(), state, after, limit)
+
+    @public_errors()
+    def evidence(
+        self,
+        product_id: str,
+        claim: evidence.Claim,
+        *,
+        after: evidence.Place | None = None,
+        limit: int = 100,
+    ) -> evidence.Evidence:
+        """The opinions behind an aspect, a key point or a sentence, less what is hidden."""
+        if claim.key_point is not None and claim.sentence is not None:
+            raise InputError("Name a key point or a sentence, not both.")
+        if after and not (_is_text(after.review_id) and _is_text(after.aspect)):
+            raise InputError("That is not the place of an opinion.")
+        claim = dataclasses.replace(claim, aspect=_checked_aspect(claim.aspect))
+        found = evidence.read_evidence(self._database, _checked_id(product_id), claim, after, limit)
+        if found is None:
+            if not requeueing.known_products(self._database, [product_id]):
+                raise _no_product(product_id)
+            raise NotFoundError(
+                f"{product_id!r} has no such key point or sentence now. Read its summaries again."
+            )
+        return found
 
     @public_errors()
     def aspects(self, product_id: str) -> tuple[Aspect, ...]:
@@ -192,9 +233,19 @@ class Revsum:
         return monitoring.read_status(self._database, self._fingerprint)
 
     @public_errors()
-    def failed(self) -> list[monitoring.Failure]:
-        """The products that have used up their attempts."""
-        return monitoring.read_failures(self._database)
+    def ping(self) -> None:
+        """Raise DatabaseError unless the database answers."""
+        self._database.ping()
+
+    @public_errors()
+    def recent_jobs(self, limit: int = 1000) -> list[monitoring.FinishedJob]:
+        """How the latest jobs ended and how long they took, newest first."""
+        return monitoring.recent_jobs(self._database, limit)
+
+    @public_errors()
+    def failed(self, *, after: str = "", limit: int | None = None) -> list[monitoring.Failure]:
+        """The products that have used up their attempts, in order of id."""
+        return monitoring.read_failures(self._database, after and _checked_id(after), limit)
 
     @public_errors()
     def requeue(
@@ -272,8 +323,8 @@ class Revsum:
         self._wake(1)
 
     @public_errors()
-    def hidden(self) -> list[hiding.Hide]:
-        return hiding.read_hides(self._database)
+    def hidden(self, product_id: str | None = None) -> list[hiding.Hide]:
+        return hiding.read_hides(self._database, product_id and _checked_id(product_id))
 
     @cached_property
     def _database(self) -> Database:
@@ -329,21 +380,28 @@ def _given(**settings: object) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
 
 
+def _is_text(value: str) -> bool:
+    return "\0" not in value and value.encode(errors="replace").decode() == value
+
+
 def _checked_id(value: str) -> str:
     """Refuses what no stored id can be, and what a database would refuse less clearly."""
-    is_text = "\0" not in value and value.encode(errors="replace").decode() == value
-    if not (is_text and 0 < len(value) <= MAX_ID_LENGTH):
+    if not (_is_text(value) and 0 < len(value) <= MAX_ID_LENGTH):
         raise InputError(
             f"{value[:40]!r} is not an id: those have 1 to {MAX_ID_LENGTH} characters."
         )
     return value
 
 
+def _checked_aspect(name: str) -> str:
+    return _checked_id(name).lower()
+
+
 def _scope(aspect: str | None, review_id: str | None) -> tuple[str, str]:
     if aspect is not None and review_id is not None:
         raise InputError("Name an aspect or a review, not both.")
     return (
-        "" if aspect is None else _checked_id(aspect).lower(),
+        "" if aspect is None else _checked_aspect(aspect),
         "" if review_id is None else _checked_id(review_id),
     )
 

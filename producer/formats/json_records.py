@@ -110,7 +110,7 @@ def _row(item: Item, file: TextFile) -> Row | BadRow:
     if cause := file.undecodable(item.source):
         return BadRow(item.line, cause, item.source)
     objects = item.source.count("{")
-    if objects + item.source.count("[") > MAX_JSON_DEPTH and _too_deep(item.value):
+    if objects + item.source.count("[") > MAX_JSON_DEPTH and is_too_deep(item.value):
         return BadRow(item.line, TOO_DEEP, item.source)
     if objects == 1:
         return Row(item.line, item.value)
@@ -123,7 +123,7 @@ def _row(item: Item, file: TextFile) -> Row | BadRow:
     return Row(item.line, inner | item.value)
 
 
-def _too_deep(value: object) -> bool:
+def is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(MAX_JSON_DEPTH):
         level = [

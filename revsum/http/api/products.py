@@ -1,0 +1,110 @@
+"""Reading: products, their summaries, the opinions behind those, and the change feed."""
+
+import hashlib
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, Field, TypeAdapter
+
+from revsum import Change, Opinion, Product, ProductOverview
+from revsum.http import cursors
+from revsum.http import parameters as given
+from revsum.http.ids import PRODUCT
+from revsum.http.parameters import ProductId, Service
+
+_PRODUCT = TypeAdapter(Product)
+
+router = APIRouter(tags=["Summaries"])
+
+
+class ProductPage(BaseModel):
+    products: list[ProductOverview]
+    next_cursor: str | None
+
+
+class OpinionPage(BaseModel):
+    revision: int = Field(description="Positions hold for this revision of the product only.")
+    text: str | None = Field(description="The key point or sentence, if one was asked for.")
+    review_count: int = Field(description="The distinct reviews on all pages.")
+    opinions: list[Opinion]
+    next_cursor: str | None
+
+
+class ChangePage(BaseModel):
+    changes: list[Change]
+    next_cursor: int = Field(description="The next call's `after`, even if nothing changed.")
+
+
+@router.get("/products")
+def list_products(
+    service: Service,
+    search: given.Search = "",
+    state: given.State = None,
+    cursor: given.Cursor = None,
+    limit: given.Limit = 50,
+) -> ProductPage:
+    """Products in order of id, each with its overall summary and its freshness."""
+    found = service.products(search, state=state, after=cursors.id_in(cursor), limit=limit + 1)
+    products, following = cursors.cut(found, limit, lambda each: each.product_id)
+    return ProductPage(products=products, next_cursor=following)
+
+
+@router.get(
+    PRODUCT + "/summaries",
+    response_model=Product,
+    responses={304: {"description": "`If-None-Match` holds the current ETag."}},
+)
+def get_summaries(
+    product_id: ProductId,
+    request: Request,
+    service: Service,
+    aspect: given.Aspect = None,
+    rating: given.Rating = None,
+) -> Response:
+    """A product's summaries, all from one revision: every one, or those of an aspect or rating.
+
+    `aspect=overall&rating=0` is the summary of all reviews. The list is empty before the first
+    job, and for an aspect that nobody mentions. `state` and `due_since` say how fresh it is.
+    """
+    body = _PRODUCT.dump_json(service.show(product_id, aspect=aspect, rating=rating))
+    # The revision would not do: a product's state changes without it.
+    tag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
+    headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
+    held = ",".join(request.headers.getlist("if-none-match")).split(",")
+    if {tag, "*"} & {each.strip().removeprefix("W/") for each in held}:
+        return Response(status_code=304, headers=headers)
+    return Response(body, headers=headers, media_type="application/json")
+
+
+@router.get(PRODUCT + "/opinions")
+def list_opinions(
+    product_id: ProductId,
+    claim: given.AskedClaim,
+    service: Service,
+    cursor: given.Cursor = None,
+    limit: given.Limit = 50,
+) -> OpinionPage:
+    """The opinions behind an aspect, or behind one key point or sentence of a summary.
+
+    Each comes with its review. Offsets count code points. What is hidden is left out.
+    """
+    found = service.evidence(product_id, claim, after=cursors.place_in(cursor), limit=limit + 1)
+    opinions, following = cursors.cut(found.opinions, limit, lambda each: each.place)
+    return OpinionPage(
+        revision=found.revision,
+        text=found.text,
+        review_count=found.review_count,
+        opinions=opinions,
+        next_cursor=following,
+    )
+
+
+@router.get("/changes")
+def list_changes(
+    service: Service,
+    after: given.ChangeCursor = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+) -> ChangePage:
+    """The products whose published rows have changed, in order. A reader misses none."""
+    changes = service.changes(after or 0, limit=limit)
+    return ChangePage(changes=changes, next_cursor=changes[-1].cursor if changes else after or 0)

@@ -1,0 +1,55 @@
+"""Cut text into pieces for a template to wrap, so that no markup is ever built from it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from revsum import Opinion, Summary
+
+_CONTEXT = 220
+_LEAST_FOLDED = 120
+
+
+class Sentence(NamedTuple):
+    text: str
+    position: int | None
+    """None for words that cite no review."""
+
+
+class Piece(NamedTuple):
+    text: str
+    is_marked: bool = False
+
+
+def sentences(summary: Summary) -> Iterator[Sentence]:
+    rest = summary.text or ""
+    for position, cited in {each.position: each.sentence for each in summary.citations}.items():
+        before, found, after = rest.partition(cited)
+        if found:
+            yield from (Sentence(before, None), Sentence(found, position))
+            rest = after
+    yield Sentence(rest, None)
+
+
+def marked(text: str, opinions: Iterable[Opinion]) -> list[Piece]:
+    """Plain and marked pieces in turn, plain at both ends. Spans that overlap become one."""
+    spans: list[list[int]] = []
+    for start, end in sorted((each.start_char, each.end_char) for each in opinions):
+        if spans and start <= spans[-1][1]:
+            spans[-1][1] = max(spans[-1][1], end)
+        else:
+            spans.append([start, end])
+    cuts = [0, *(cut for span in spans for cut in span), len(text)]
+    return [Piece(text[cuts[i] : cuts[i + 1]], i % 2 == 1) for i in range(len(cuts) - 1)]
+
+
+def excerpt(pieces: list[Piece]) -> list[Piece]:
+    """Shorten long stretches between marks, so that a long review does not bury them."""
+    short = []
+    for index, (text, is_marked) in enumerate(pieces):
+        head = "" if index == 0 else text[:_CONTEXT].rsplit(" ", 1)[0]
+        tail = "" if index == len(pieces) - 1 else text[-_CONTEXT:].split(" ", 1)[-1]
+        if is_marked or len(text) - len(head) - len(tail) < _LEAST_FOLDED:
+            short.append(Piece(text, is_marked))
+        else:
+            short.append(Piece(f"{head}{head and ' '}…{tail and ' '}{tail}"))
+    return short

@@ -1,0 +1,18 @@
+"""Counts and times as people say them."""
+
+from datetime import UTC, datetime
+
+_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    unit, size = next((each for each in _UNITS if seconds >= 2 * each[1]), ("second", 1))
+    return counted(max(int(seconds // size), 0), unit)
+
+
+def since(moment: datetime) -> str:
+    return duration((datetime.now(UTC) - moment).total_seconds())

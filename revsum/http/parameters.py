@@ -1,0 +1,66 @@
+"""What routes take. An empty value, as in `?aspect=&rating=`, counts as not given."""
+
+from typing import Annotated, Literal
+
+from fastapi import Depends, Path, Query, Request
+from pydantic import BeforeValidator, Field
+
+from db.values import MAX_ID_LENGTH
+from revsum import Claim, Revsum
+
+MAX_PAGE = 200
+
+_OrNone = BeforeValidator(lambda value: None if value == "" else value)
+_Position = Annotated[int, Field(ge=0, le=10_000)]
+
+ProductId = Annotated[str, Path(description="Percent-encoded.", examples=["demo-tablet"])]
+Aspect = Annotated[str | None, _OrNone, Query(description="An aspect's name, or `overall`.")]
+Rating = Annotated[
+    Annotated[int, Field(ge=0, le=5)] | None,
+    _OrNone,
+    Query(description="1 to 5 stars, or 0 for all ratings together."),
+]
+KeyPointPosition = Annotated[
+    _Position | None, _OrNone, Query(description="The `position` of a key point of that summary.")
+]
+SentencePosition = Annotated[
+    _Position | None, _OrNone, Query(description="The `position` of a citation of that summary.")
+]
+Polarity = Annotated[Literal["positive", "negative", "neutral"] | None, _OrNone, Query()]
+State = Annotated[Literal["current", "due", "running", "failed"] | None, _OrNone, Query()]
+Search = Annotated[
+    str, Query(max_length=MAX_ID_LENGTH, description="Part of an id or a category, in any case.")
+]
+Cursor = Annotated[str | None, Query(description="The previous page's `next_cursor`.")]
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
+ChangeCursor = Annotated[
+    Annotated[int, Field(ge=0, lt=2**63)] | None,
+    _OrNone,
+    Query(description="The last cursor that you have handled."),
+]
+
+
+# These are async, or each would cost a trip to a thread.
+async def _service(request: Request) -> Revsum:
+    service: Revsum = request.app.state.service
+    return service
+
+
+async def _claim(
+    aspect: Aspect = None,
+    rating: Rating = None,
+    key_point: KeyPointPosition = None,
+    sentence: SentencePosition = None,
+    polarity: Polarity = None,
+) -> Claim:
+    return Claim(
+        aspect=(aspect or "overall").lower(),
+        rating=rating or 0,
+        key_point=key_point,
+        sentence=sentence,
+        polarity=polarity,
+    )
+
+
+Service = Annotated[Revsum, Depends(_service)]
+AskedClaim = Annotated[Claim, Depends(_claim)]

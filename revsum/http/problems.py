@@ -1,0 +1,71 @@
+"""Errors as answers: JSON with one `detail` for programs, and a page for people."""
+
+import json
+import logging
+from http import HTTPStatus
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from revsum import DatabaseError, NotFoundError
+from revsum.http.access import Role
+from revsum.http.pages.rendering import render
+from revsum.http.pages.sign_in import sign_in_form
+
+_FOR_PROGRAMS = ("/v1/", "/metrics", "/healthz", "/openapi.json")
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
+_PROBLEMS_SHOWN = 5
+
+logger = logging.getLogger(__name__)
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def body_too_large(limit: int) -> HTTPException:
+    return HTTPException(413, f"The body is over the limit of {limit:,} bytes. Send it in parts.")
+
+
+def explain(request: Request, error: Exception) -> Response:
+    status, detail = _diagnose(request, error)
+    if request.scope["path"].startswith(_FOR_PROGRAMS):
+        # ASCII, since a detail may quote broken Unicode.
+        response = Response(json.dumps({"detail": detail}), status, media_type="application/json")
+    elif status == 401:
+        response = sign_in_form(request)
+    else:
+        title = HTTPStatus(status).phrase.capitalize()
+        response = render(request, "problem.html", status, title=title, detail=detail)
+    response.headers.update(getattr(error, "headers", None) or _HEADERS.get(status, {}))
+    return response
+
+
+def _diagnose(request: Request, error: Exception) -> tuple[int, str]:
+    match error:
+        # Starlette's own, for a body that came with no length, does not state the limit.
+        case HTTPException(status_code=413, detail="Content Too Large"):
+            return 413, body_too_large(request.app.state.settings.max_body_bytes).detail
+        case HTTPException(status_code=404):
+            return 404, "There is nothing at this address. The API's routes are listed at /docs."
+        case HTTPException():
+            return error.status_code, error.detail
+        case RequestValidationError():
+            causes = [
+                f"{'.'.join(map(str, each['loc']))}: {each['msg']}."
+                for each in error.errors()[:_PROBLEMS_SHOWN]
+            ]
+            return 422, " ".join(causes)
+        case NotFoundError():
+            return 404, str(error)
+        case DatabaseError():
+            logger.warning("%s", error)
+            # The cause names the database's host and user.
+            if request.state.role is Role.OPERATOR:
+                return 503, str(error)
+            return 503, "The database is unavailable. Try again shortly."
+        case _:
+            return 422, str(error)

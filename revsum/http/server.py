@@ -1,0 +1,50 @@
+"""Run the app under uvicorn."""
+
+import socket
+from typing import Any
+
+import uvicorn
+
+from revsum import InputError, Revsum
+from revsum.http.settings import HttpSettings
+from revsum.treatment import recipe_choice
+
+_LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"uvicorn": {"level": "INFO"}},
+}
+
+
+def run_server(*, processes: int, access_log: bool) -> None:
+    settings = HttpSettings()
+    settings.check()
+    # A wrong setting should stop the server now, and not be blamed on the first webhook.
+    Revsum().close()
+    recipe_choice(None)
+    _check_address(settings.host, settings.port)
+    uvicorn.run(
+        "revsum.http.app:create_app",
+        factory=True,
+        host=settings.host,
+        port=settings.port,
+        workers=processes,
+        ws="none",
+        log_config=_LOGGING,
+        access_log=access_log,
+        server_header=False,
+        timeout_graceful_shutdown=10,
+    )
+
+
+def _check_address(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except (OSError, TypeError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error}. Choose another --port or --host."
+        ) from None

@@ -1,0 +1,41 @@
+"""Where the server listens, who may use it, and how much it takes."""
+
+from ipaddress import ip_address
+
+from pydantic import Field
+
+from db.settings import EnvironmentSettings
+from revsum.errors import InputError
+
+# What a client can put after "Bearer ".
+_TOKEN = r"^[!-~]+$"
+
+
+class HttpSettings(EnvironmentSettings):
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65535)
+    api_token: str | None = Field(default=None, pattern=_TOKEN, repr=False)
+    api_read_token: str | None = Field(default=None, pattern=_TOKEN, repr=False)
+    max_body_bytes: int = Field(default=10_000_000, ge=1000)
+    max_batch_reviews: int = Field(default=10_000, ge=1)
+
+    def check(self) -> None:
+        """Refuse settings that would let in more than they seem to."""
+        if self.api_read_token and self.api_token in (None, self.api_read_token):
+            raise InputError(
+                "REVSUM_API_READ_TOKEN is a second token: set REVSUM_API_TOKEN to another value."
+            )
+        if not (self.api_token or is_loopback(self.host)):
+            raise InputError(
+                f"Listening on {self.host!r} with no token would let anyone on the network read "
+                "and delete reviews. Set REVSUM_API_TOKEN, say to the output of: "
+                "openssl rand -hex 24"
+            )
+
+
+def is_loopback(host: str) -> bool:
+    """Judged without DNS, whose answers another site controls for its own name."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
