@@ -14,7 +14,7 @@ _BATCH_SCALE = 4
 
 class LocalChat(Pretrained):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        super().__init__(AutoModelForCausalLM, folder, runtime, quantise=False)
+        super().__init__(AutoModelForCausalLM, folder, runtime)
         if not self.tokenizer.chat_template:
             raise ValueError("it has no chat template, so it is not a chat model")
         self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import AutoModelForSequenceClassification
@@ -17,8 +18,7 @@ _WINDOW_TOKENS = 512
 
 class Classifier(Pretrained):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        # In int8, the inference model changes its mind on one opinion in six.
-        super().__init__(AutoModelForSequenceClassification, folder, runtime, quantise=False)
+        super().__init__(AutoModelForSequenceClassification, folder, runtime)
         trim_relative_positions(self.model)
         labels = self.model.config.id2label
         self.labels: list[str] = [labels[index].lower() for index in sorted(labels)]
@@ -30,16 +30,15 @@ class Classifier(Pretrained):
         raise ValueError(f"it has no {prefix!r} class (found: {', '.join(self.labels)})")
 
     def logits(self, *texts: Sequence[str]) -> torch.Tensor:
-        if not texts[0]:
-            return torch.empty(0, len(self.labels))
-        encoded = self.tokenizer(*map(list, texts), truncation=True, max_length=_WINDOW_TOKENS)
+        blocks = self.runtime.tokenised(
+            self.tokenizer, *texts, truncation=True, max_length=_WINDOW_TOKENS
+        )
+        rows = [row for block in blocks for row in self.runtime.on_rows(block, self._classify)]
+        return torch.tensor(rows).reshape(-1, len(self.labels))
 
-        def run(batch: list[int]) -> list[list[float]]:
-            output = self.model(**self.runtime.padded(self.tokenizer, encoded, batch))
-            return list(output.logits.float().tolist())
-
-        lengths = [len(tokens) for tokens in encoded["input_ids"]]
-        return torch.tensor(self.runtime.in_batches(lengths, run))
+    def _classify(self, encoded: Any, batch: list[int]) -> list[list[float]]:
+        output = self.model(**self.runtime.padded(self.tokenizer, encoded, batch))
+        return list(output.logits.float().tolist())
 
 
 class StarClassifier(Classifier):

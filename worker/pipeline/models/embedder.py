@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sentence_transformers import SentenceTransformer
@@ -18,17 +19,15 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not texts:
             return np.empty((0, 0), np.float32)
-
-        def run(batch: list[int]) -> list[Vectors]:
-            vectors = self._model.encode(
-                [texts[index] for index in batch],
-                batch_size=len(batch),
-                convert_to_tensor=True,
-                show_progress_bar=False,
-            )
-            return list(vectors.float().cpu().numpy())
-
-        lengths = [len(tokens) for tokens in self._model.tokenizer(list(texts))["input_ids"]]
-        vectors = np.stack(self._runtime.in_batches(lengths, run))
+        blocks = self._runtime.tokenised(
+            self._model.tokenizer, texts, truncation=True, max_length=self._model.max_seq_length
+        )
+        vectors = np.stack(
+            [row for block in blocks for row in self._runtime.on_rows(block, self._embed)]
+        )
         unit: Vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return unit
+
+    def _embed(self, encoded: Any, batch: list[int]) -> list[Vectors]:
+        features = dict(self._runtime.padded(self._model.tokenizer, encoded, batch))
+        return list(self._model(features)["sentence_embedding"].float().cpu().numpy())

@@ -23,24 +23,25 @@ class Reader(Pretrained):
 
     def read(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
         """A long passage is read in overlapping windows, and its best answer wins."""
-        if not questions:
-            return []
-        windows = self.tokenizer(
-            list(questions),
-            list(passages),
+        blocks = self.runtime.tokenised(
+            self.tokenizer,
+            questions,
+            passages,
             truncation="only_second",
             max_length=_WINDOW_TOKENS,
             stride=_OVERLAP_TOKENS,
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
         )
-        lengths = [len(tokens) for tokens in windows["input_ids"]]
-        answers = self.runtime.in_batches(lengths, lambda batch: self._answer(windows, batch))
+        return [answer for windows in blocks for answer in self._best_answers(windows)]
+
+    def _best_answers(self, windows: Any) -> list[Answer]:
+        answers = self.runtime.on_rows(windows, self._answer)
         best: dict[int, Answer] = {}
         for question, answer in zip(windows["overflow_to_sample_mapping"], answers, strict=True):
             if question not in best or answer.margin > best[question].margin:
                 best[question] = answer
-        return [best[question] for question in range(len(questions))]
+        return list(best.values())
 
     def _answer(self, windows: Any, batch: list[int]) -> list[Answer]:
         output = self.model(**self.runtime.padded(self.tokenizer, windows, batch))

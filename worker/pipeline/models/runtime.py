@@ -1,15 +1,17 @@
 """The device, the precision and the batches that models run in."""
 
 import os
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 
 from worker.pipeline.errors import ModelError
+from worker.pipeline.models import int8
 from worker.pipeline.models.choice import Precision
 
 T = TypeVar("T")
@@ -20,6 +22,7 @@ _CPU_BATCH_TOKENS = 1536
 _CPU_FULL_SPEED_TOKENS = 256
 _ALIKE_LENGTH = 0.9
 _GPU_BATCH_TOKENS_PER_GIB = 2048
+_GPU_BLOCK_TEXTS = 512
 
 
 @dataclass(kw_only=True, slots=True)
@@ -28,12 +31,14 @@ class Runtime:
     precision: Precision
     batch_tokens: int
     """Padded tokens in one batch. Halved, for good, whenever the device runs out of memory."""
+    block_texts: int | None = None
+    """Texts that are tokenised at a time. A CPU has no idle core to get ahead on, and takes all."""
 
     @classmethod
     def choose(cls, device_name: str, precision: Precision) -> "Runtime":
         device = _device(device_name)
-        if precision == "int8" and device.type != "cpu":
-            raise ModelError("REVSUM_PRECISION=int8 is for CPUs. Use auto, or REVSUM_DEVICE=cpu.")
+        if precision == "int8" and not (device.type == "cpu" and int8.is_supported()):
+            raise ModelError("REVSUM_PRECISION=int8 runs only on x86 CPUs. Use auto.")
         if device.type == "cuda":
             gibibytes = torch.cuda.get_device_properties(device).total_memory >> 30
             batch_tokens = _GPU_BATCH_TOKENS_PER_GIB * min(max(gibibytes, 1), 32)
@@ -42,7 +47,12 @@ class Runtime:
             torch.set_num_threads(min(torch.get_num_threads(), cpu_limit()))
         if precision == "auto":
             precision = _best_precision(device)
-        return cls(device=device, precision=precision, batch_tokens=batch_tokens)
+        return cls(
+            device=device,
+            precision=precision,
+            batch_tokens=batch_tokens,
+            block_texts=_GPU_BLOCK_TEXTS if device.type == "cuda" else None,
+        )
 
     @property
     def dtype(self) -> torch.dtype:
@@ -51,12 +61,19 @@ class Runtime:
     def prepare(self, model: M, *, quantise: bool = True) -> M:
         model.to(self.device, self.dtype).eval()
         if self.precision == "int8" and quantise:
-            with warnings.catch_warnings(action="ignore"):
-                from torch.ao import quantization
-
-                layers = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
-                quantization.quantize_dynamic(model, layers, inplace=True)
+            int8.quantise(model)
         return model
+
+    def tokenised(self, tokenizer: Any, *texts: Sequence[str], **options: Any) -> Iterator[Any]:
+        """The tokenizer's output in blocks. It works on later ones while the device is busy."""
+        count = len(texts[0])
+        size = self.block_texts or max(count, 1)
+
+        def tokenise(start: int) -> Any:
+            return tokenizer(*(list(each[start : start + size]) for each in texts), **options)
+
+        with ThreadPoolExecutor(1) as ahead:
+            yield from (ahead.map if count > size else map)(tokenise, range(0, count, size))
 
     def in_batches(
         self, lengths: Sequence[int], run: Callable[[list[int]], Sequence[T]], *, scale: int = 1
@@ -69,7 +86,7 @@ class Runtime:
             size = max(self.batch_tokens * scale // longest, 1)
             batch = waiting[len(results) : len(results) + size]
             if self.device.type == "cpu" and scale == 1:
-                batch = _without_much_padding(batch, lengths)
+                batch = self._without_much_padding(batch, lengths)
             try:
                 with torch.inference_mode():
                     results.update(zip(batch, run(batch), strict=True))
@@ -82,18 +99,24 @@ class Runtime:
             torch.cuda.empty_cache()
         return [results[index] for index in range(len(lengths))]
 
+    def on_rows(self, encoded: Any, run: Callable[[Any, list[int]], Sequence[T]]) -> list[T]:
+        """`in_batches`, for the rows of a tokenizer's output."""
+        return self.in_batches(list(map(len, encoded["input_ids"])), partial(run, encoded))
+
     def padded(self, tokenizer: Any, encoded: Any, batch: list[int], side: str = "right") -> Any:
         """Some rows of a tokenizer's output, as tensors on the device."""
         names = [name for name in tokenizer.model_input_names if name in encoded]
         rows = {name: [encoded[name][index] for index in batch] for name in names}
         return tokenizer.pad(rows, padding_side=side, return_tensors="pt").to(self.device)
 
-
-def _without_much_padding(batch: list[int], lengths: Sequence[int]) -> list[int]:
-    """A CPU pays for every padded token, and gains little from a batch beyond a few hundred."""
-    longest = lengths[batch[0]]
-    alike = sum(lengths[index] >= _ALIKE_LENGTH * longest for index in batch)
-    return batch[: max(alike, _CPU_FULL_SPEED_TOKENS // max(longest, 1))]
+    def _without_much_padding(self, batch: list[int], lengths: Sequence[int]) -> list[int]:
+        """A CPU pays for every padded token, and gains little from a batch beyond a few hundred."""
+        longest = lengths[batch[0]]
+        # Rounding would magnify the tiny effect of padding, and results would depend on the batch.
+        if self.precision == "int8":
+            return [index for index in batch if lengths[index] == longest]
+        alike = sum(lengths[index] >= _ALIKE_LENGTH * longest for index in batch)
+        return batch[: max(alike, _CPU_FULL_SPEED_TOKENS // max(longest, 1))]
 
 
 def cpu_limit(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
@@ -123,5 +146,4 @@ def _best_precision(device: torch.device) -> Precision:
     # Without hardware support bf16 is emulated, several times slower than fp32.
     if torch.cpu._is_avx512_bf16_supported():
         return "bf16"
-    # int8 is faster, but moves too many of the reader's answers to be a default.
-    return "fp32"
+    return "int8" if int8.is_supported() else "fp32"

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 import torch
 
@@ -72,3 +74,23 @@ def test_a_folders_fingerprint_follows_its_content_and_not_its_name(tmp_path):
         return ModelChoice(names={Role.READER: str(tmp_path / name)}).fingerprint(Role.READER)
 
     assert fingerprint("a", b"one") == fingerprint("b", b"one") != fingerprint("c", b"two")
+
+
+def test_int8_batches_hold_one_length_so_that_no_padding_moves_a_result():
+    exact = Runtime(device=torch.device("cpu"), precision="int8", batch_tokens=1000)
+    assert exact.in_batches([10, 11, 10], lambda batch: [len(batch)] * len(batch)) == [2, 1, 2]
+
+
+def test_later_blocks_are_tokenised_while_an_earlier_one_is_in_use():
+    last_is_done = threading.Event()
+
+    def tokenizer(texts):
+        if "e" in texts:
+            last_is_done.set()
+        return texts
+
+    ahead = Runtime(device=torch.device("cpu"), precision="fp32", batch_tokens=9, block_texts=2)
+    blocks = ahead.tokenised(tokenizer, "abcde")
+    assert next(blocks) == ["a", "b"]
+    assert last_is_done.wait(30)
+    assert list(blocks) == [["c", "d"], ["e"]]
