@@ -45,7 +45,8 @@ def recording(then=None):
 @pytest.fixture
 def huge(monkeypatch):
     """A product whose reviews are each a chunk of work."""
-    monkeypatch.setattr("worker.pipeline.analysis._CHUNK_CHARS", 10)
+    for stage in ("clauses", "opinions"):
+        monkeypatch.setattr(f"worker.pipeline.{stage}.CHUNK_CHARS", 10)
     return reviews_of("huge")
 
 
@@ -90,9 +91,9 @@ def test_one_change_costs_only_its_review_and_the_summaries_it_alters(database, 
 
     # Routing embeds each aspect's name, as "the battery".
     embedded = [text for text in second.texts.get("embed", []) if not text.startswith("the ")]
-    for analysed in (embedded, second.texts.get("read", []), second.texts.get("polarity", [])):
-        assert bool(analysed) != change.deleted
-        assert all(text in SECRET for text in analysed)
+    analysed = [*embedded, *second.texts.get("read", []), *second.texts.get("polarity", [])]
+    assert bool(analysed) != change.deleted
+    assert all(text in SECRET for text in analysed)
     for method in ("condense", "stars"):
         assert set(second.texts.get(method, [])).isdisjoint(first.texts[method])
     written = {row.text for row in rows(database, "summaries") if row.text}

@@ -1,15 +1,38 @@
 """What the models found in one review, in the form that is cached: offsets and numbers only."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
+from worker.pipeline.quoting import readability
 from worker.pipeline.values import Span, Vectors
+from worker.pipeline.words import is_negated
 
 NO_ASPECT = -1
 _HEADER_BYTES = 2
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Unembedded:
+    """A finding, before its embedding."""
+
+    text: str
+    span: Span
+    aspect: int
+    score: float
+    readability: float
+
+    @classmethod
+    def of(cls, review_text: str, span: Span, aspect: int, score: float) -> "Unembedded":
+        return cls(
+            text=span.of(review_text),
+            span=span,
+            aspect=aspect,
+            score=score,
+            readability=readability(review_text, span),
+        )
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -22,13 +45,13 @@ class Finding:
     embedding: Vectors
 
 
-def pack(findings: Sequence[Finding]) -> bytes:
-    if not findings:
+def pack(found: Sequence[Unembedded], vectors: Mapping[str, Vectors]) -> bytes:
+    if not found:
         return b""
-    width = len(findings[0].embedding)
+    width = len(vectors[found[0].text])
     rows = [
-        (*each.span, each.aspect, each.score, each.readability, each.negated, each.embedding)
-        for each in findings
+        (*f.span, f.aspect, f.score, f.readability, is_negated(f.text), vectors[f.text])
+        for f in found
     ]
     return width.to_bytes(_HEADER_BYTES, "little") + np.array(rows, _layout(width)).tobytes()
 

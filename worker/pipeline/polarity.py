@@ -8,8 +8,10 @@ _PRAISE_BIAS = 0.3
 _LEANING_WEIGHT = 0.4
 _PLAIN_WORDING = 1.0
 _SURELY_NEUTRAL = 0.98
-_EMPHATIC_WORDING = 1.5
-_FAINT_SCORE = 0.2
+_CLEAR_WORDING = 1.5
+_EMPHATIC_WORDING = 2.0
+_FAINT_PRAISE = 0.35
+_MILD_PRAISE = 0.6
 _PLAIN_COMPLAINT = -0.5
 _CLEAR_SCORE = 3.0
 _RATING_WEIGHT = 0.5
@@ -21,15 +23,22 @@ def statement_score(wording: float) -> float:
     return wording if abs(wording) >= _PLAIN_WORDING else 0.0
 
 
-def opinion_score(wording: float, leaning: Leaning, *, answered: bool) -> float | None:
-    """None where the reader abstained and neither model sees an opinion: a passing mention."""
+def is_emphatic(wording: float) -> bool:
+    """So plainly praise or complaint that the inference model next to never disagrees."""
+    return abs(wording) >= _EMPHATIC_WORDING
+
+
+def opinion_score(wording: float, leaning: Leaning) -> tuple[float, bool]:
+    """And whether neither model sees an opinion, so that it may be a passing mention."""
     score = _WORDING_WEIGHT * wording + _LEANING_WEIGHT * leaning.log_odds - _PRAISE_BIAS
-    if leaning.neutral < _SURELY_NEUTRAL or abs(wording) >= _EMPHATIC_WORDING:
-        return score
+    if leaning.neutral < _SURELY_NEUTRAL or abs(wording) >= _CLEAR_WORDING:
+        return score, False
     # Complaints are often put as plain facts ("there is no backlight"), and praise seldom is.
-    if not answered and score > _PLAIN_COMPLAINT:
-        return None
-    return 0.0 if abs(score) < _FAINT_SCORE else score
+    return 0.0 if 0 < score < _FAINT_PRAISE else score, score > _PLAIN_COMPLAINT
+
+
+def is_mild_praise(score: float) -> bool:
+    return score >= _MILD_PRAISE
 
 
 def with_rating(score: float, rating: float | None) -> float:

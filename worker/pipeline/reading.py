@@ -11,6 +11,11 @@ from worker.pipeline.values import Span
 from worker.pipeline.words import has_verb
 
 _NAMED_MARGIN = -3.0
+_REMARK_WORDS = 10
+_IN_PASSING = re.compile(
+    r"""(?ix)\b(?:i|we|you|he|she|they|my|our|there|has|have|had|with|includes?|included
+    |for|because|chose|bought|got|picked|used?|using|runs)\b"""
+)
 
 _JOINT = re.compile(r"(?i),\s+(?:(?:and|plus|so)\s+)?|\s+(?:and|&|plus|while)\s+|\s+[-–—]\s+")
 _NEW_SUBJECT = re.compile(r"(?i)(?:the|i|it|its|this|my|we|they|you|there|he|she)\b")
@@ -29,7 +34,21 @@ def is_answered(route: Route, answer: Answer) -> bool:
     return answer.margin >= (_NAMED_MARGIN if route.mention else 0)
 
 
-def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Route]) -> Span:
+def is_remark(text: str) -> bool:
+    """Short, and about the thing itself: "big screen", but not "I chose it for the screen"."""
+    return len(text.split()) <= _REMARK_WORDS and not _IN_PASSING.search(text)
+
+
+def settled_span(clause: str, route: Route, routes: Sequence[Route]) -> Span | None:
+    """The opinion's span, if it is the same wherever the reader points."""
+    if route.mention is None:
+        return None
+    whole = Span(0, len(clause))
+    spans = {opinion_span(clause, route, answer, routes) for answer in {whole, *_pieces(clause)}}
+    return spans.pop() if len(spans) == 1 else None
+
+
+def opinion_span(clause: str, route: Route, answer: Span, routes: Sequence[Route]) -> Span:
     """The part of the clause that joins the mention to the answer, and still reads whole.
 
     "Great screen, awful battery" comes apart; "the screen and speakers are great" does not.
@@ -66,7 +85,7 @@ def opinion_span(clause: str, route: Route, answer: Answer, routes: Sequence[Rou
     first, last = own[0], own[-1]
     for index, piece in enumerate(pieces):
         is_anothers = stands_alone(index) or any(map(piece.overlaps, others))
-        if piece.overlaps(answer.span) and (is_bare(own[0]) or not is_anothers):
+        if piece.overlaps(answer) and (is_bare(own[0]) or not is_anothers):
             first, last = min(first, index), max(last, index)
     if first == last and is_bare(first):
         first, last = 0, len(pieces) - 1

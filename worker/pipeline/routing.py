@@ -26,7 +26,7 @@ class Router:
         self._patterns = [mention_pattern(aspect) for aspect in aspects]
         self._name_vectors = name_vectors
 
-    def routes(self, clause: str, embedding: Vectors) -> list[Route]:
+    def routes(self, clause: str, embedding: "Vectors | None") -> list[Route]:
         routes, ignored = [], set()
         for aspect, pattern in enumerate(self._patterns):
             for match in pattern.finditer(clause):
@@ -36,7 +36,7 @@ class Router:
                     )
                     break
                 ignored.add(aspect)
-        if routes or not self._patterns:
+        if routes or embedding is None:
             return routes
         similarity = self._name_vectors @ embedding
         closest = int(similarity.argmax())

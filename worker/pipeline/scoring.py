@@ -89,7 +89,7 @@ def _predict_stars(texts: Mapping[str, Summary], workspace: Workspace) -> list[i
         Request(
             key=digest("stars", model, text),
             item=text,
-            review_ids=[sentence.evidence[0].review.review_id for sentence in summary.sentences],
+            review_ids=_sources(summary),
         )
         for text, summary in texts.items()
     ]
@@ -97,3 +97,10 @@ def _predict_stars(texts: Mapping[str, Summary], workspace: Workspace) -> list[i
         "Scoring", requests, compute, chunk_cost=_TEXTS_PER_CHUNK
     )
     return [answer[0] for answer in answers]
+
+
+def _sources(summary: Summary) -> list[str]:
+    """A sentence that cites nothing may have come from any review of the group."""
+    if all(sentence.evidence for sentence in summary.sentences):
+        return [sentence.evidence[0].review.review_id for sentence in summary.sentences]
+    return [review.review_id for review in summary.group.reviews]

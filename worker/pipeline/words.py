@@ -16,6 +16,7 @@ NEGATIONS = frozenset(
     """not no never nothing none nor neither without hardly barely cannot cant dont doesnt
     didnt isnt wasnt wont arent werent couldnt wouldnt shouldnt havent hasnt hadnt aint""".split()
 )
+FIRST_PERSON = frozenset("i im ive id me my mine myself we our us".split())
 FUNCTION_WORDS = frozenset(
     """a an the this that these those it its i im ive me my we our us you your they their them
     he she his her is are was were be been being am has have had do does did will would can

@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 
 from worker.pipeline.models.roles import Models
 from worker.pipeline.progress import Progress, Stopwatch
+from worker.pipeline.values import Review
 
 T = TypeVar("T")
 
@@ -34,6 +35,11 @@ class Request(Generic[T]):
     item: T
     review_ids: Collection[str]
     cost: int = 1
+
+    @classmethod
+    def of_review(cls, stage: str, review: Review, item: T) -> "Request[T]":
+        key = digest(stage, review.text)
+        return cls(key=key, item=item, review_ids=[review.review_id], cost=len(review.text))
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
