@@ -6,61 +6,60 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from worker.pipeline.agreement import Agreement, Phrases, phrases
 from worker.pipeline.clustering import cluster
 from worker.pipeline.opposites import split_opposites
 from worker.pipeline.quoting import quote
-from worker.pipeline.sampling import sample_texts
 from worker.pipeline.subject import Subject
 from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity, Statement, Vectors
-from worker.pipeline.words import content_words, words
+from worker.pipeline.words import content_words
 
 _SIMILARITY = 0.5
-# Opinions on one aspect share their subject, so they start out closer.
-_ASPECT_SIMILARITY = 0.6
+# Statements start out closer if they share an aspect, or a product's name that is left in.
+_SAME_SUBJECT_SIMILARITY = 0.65
 _CLUSTERS_A_SIDE = 40
 _SHORTLIST = 30
 _COPIES = 3
-_USAGE_REVIEWS = 50
+_FEW_REVIEWS = 50
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
 class Candidate:
     point: KeyPoint
     centre: Vectors
     details: frozenset[str]
     """The quote's words that say more than "it is good"."""
+    wording: Phrases
     weight: float
     is_copied: bool
     """It rests on copies of one review and nothing else."""
 
 
-def find_candidates(group: Group, subject: Subject, max_words: int) -> list[Candidate]:
-    """The weightiest first: widely said, readable, and close to what the group talks about."""
-    theme, usage = _centre(group.statements), _Usage(group)
-    clusters = sorted(_clusters(group, subject), key=len, reverse=True)
-    candidates = []
-    for side in Polarity:
-        for statements in [each for each in clusters if each[0].polarity is side][
-            :_CLUSTERS_A_SIDE
-        ]:
-            centre = _centre(statements)
-            if point := _key_point(statements, centre, usage, max_words):
-                weight = len(point.members) * min(point.quoted.readability / 0.7, 1)
-                weight *= 0.6 + 0.4 * point.quoted.strength
-                # With few voices the count says little, and other signs decide.
-                signs = max(float(centre @ theme), 0.05) ** 2 * usage.plainness(point.quoted)
-                weight *= signs ** (len(point.members) ** -0.5)
-                details = subject.details(point.quoted.text)
-                candidates.append(
-                    Candidate(
-                        point=point,
-                        centre=centre,
-                        details=details,
-                        weight=round(weight, 4),
-                        is_copied=len(point.members) == 1
-                        and len({each.review.review_id for each in statements}) >= _COPIES,
-                    )
+def find_candidates(
+    group: Group, subject: Subject, agreement: Agreement, max_words: int
+) -> list[Candidate]:
+    """The weightiest first: widely said, plainly an opinion, and readable."""
+    taken, candidates = Counter[Polarity](), []
+    for statements in sorted(_clusters(group, subject), key=len, reverse=True):
+        taken[statements[0].polarity] += 1
+        if taken[statements[0].polarity] > _CLUSTERS_A_SIDE:
+            continue
+        vectors = np.stack([each.embedding for each in statements])
+        centre = vectors.sum(0) / max(np.linalg.norm(vectors.sum(0)), np.float32(1e-9))
+        if point := _key_point(statements, vectors @ centre, agreement, max_words):
+            quoted, voices = point.quoted, len(point.members)
+            copies = len({each.review.review_id for each in statements}) if voices == 1 else 0
+            weight = voices * min(quoted.readability / 0.7, 1) * (0.6 + 0.4 * quoted.strength)
+            candidates.append(
+                Candidate(
+                    point=point,
+                    centre=centre,
+                    details=subject.details(quoted.text),
+                    wording=phrases(point.text),
+                    weight=round(weight, 4),
+                    is_copied=copies >= _COPIES,
                 )
+            )
     return sorted(candidates, key=lambda each: (-each.weight, each.point.text))
 
 
@@ -70,22 +69,27 @@ def _clusters(group: Group, subject: Subject) -> Iterator[list[Statement]]:
     # Embeddings put a claim right beside its denial, so the two never meet in one clustering.
     sides = defaultdict(list)
     for statement in group.statements:
-        if statement.polarity is not Polarity.NEUTRAL and not subject.details(statement.text):
+        if statement.polarity is Polarity.NEUTRAL:
+            # Plain facts only fill out the summary of a few reviews.
+            if len(group.reviews) <= _FEW_REVIEWS or statement.aspect:
+                sides[statement.polarity, statement.negated].append(statement)
+        elif not subject.details(statement.text):
             verdicts[statement.polarity].append(statement)
         else:
             sides[statement.polarity, statement.negated].append(statement)
     yield from (verdicts[side] for side in sorted(verdicts))
-    similarity = _SIMILARITY if group.aspect == OVERALL else _ASPECT_SIMILARITY
+    is_varied = group.aspect == OVERALL and subject.name_direction is not None
+    similarity = _SIMILARITY if is_varied else _SAME_SUBJECT_SIMILARITY
     for side in sorted(sides):
         for members in cluster(sides[side], similarity, subject.name_direction):
             yield from split_opposites(members)
 
 
 def _key_point(
-    statements: Sequence[Statement], centre: Vectors, usage: "_Usage", max_words: int
+    statements: Sequence[Statement], closeness: Vectors, agreement: Agreement, max_words: int
 ) -> KeyPoint | None:
-    closeness = (np.stack([each.embedding for each in statements]) @ centre).round(4).tolist()
-    ranked = sorted(zip(closeness, statements, strict=True), key=lambda pair: -pair[0])
+    pairs = zip(closeness.round(4).tolist(), statements, strict=True)
+    ranked = sorted(pairs, key=lambda pair: -pair[0])
     quotable = [
         (max(near, 0) ** 2 * each.readability * (0.5 + 0.5 * each.strength), each)
         for near, each in ranked
@@ -102,32 +106,17 @@ def _key_point(
         return (1 + sum(uses[word] >= common for word in said)) / (1 + len(said))
 
     shortlist = sorted(quotable, key=lambda pair: -pair[0])[:_SHORTLIST]
-    power = min(len(statements) / 8, 1.5)
+    power = min(len(statements) / 8, 1)
     quoted = max(
         shortlist,
         key=lambda pair: (
             pair[0]
             * typicality(pair[1]) ** power
-            * usage.plainness(pair[1]) ** (len(statements) ** -0.5)
+            * agreement.of(pair[1], phrases(pair[1].text)) ** (0.3 + len(statements) ** -0.5)
         ),
     )[1]
     members = _one_per_voice([quoted, *(each for _, each in ranked)])
     return KeyPoint(text=quote(quoted.text), quoted=quoted, members=members)
-
-
-class _Usage:
-    """How a sample of the group's reviews word things."""
-
-    def __init__(self, group: Group) -> None:
-        texts = sample_texts(group.reviews, _USAGE_REVIEWS)
-        self._sampled = frozenset(texts)
-        self._reviews_using = Counter(word for text in texts for word in set(words(text)))
-
-    def plainness(self, statement: Statement) -> float:
-        """High for a full sentence in words that other reviewers use too."""
-        said, own = words(statement.text), statement.review.text in self._sampled
-        others = sum(max(self._reviews_using[word] - own, 0) for word in set(said))
-        return min(2 * (others + 1) / (len(said) + 3) / len(self._sampled), 1)
 
 
 def _one_per_voice(statements: Sequence[Statement]) -> tuple[Statement, ...]:
@@ -135,8 +124,3 @@ def _one_per_voice(statements: Sequence[Statement]) -> tuple[Statement, ...]:
     for statement in statements:
         voices.setdefault(statement.review.voice, statement)
     return tuple(voices.values())
-
-
-def _centre(statements: Sequence[Statement]) -> Vectors:
-    total: Vectors = np.sum([each.embedding for each in statements], axis=0)
-    return total / max(np.linalg.norm(total), np.float32(1e-9))

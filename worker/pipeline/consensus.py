@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from worker.pipeline.agreement import Agreement, Phrases
 from worker.pipeline.candidates import Candidate, find_candidates
 from worker.pipeline.opposites import split_opposites
 from worker.pipeline.proportion import MAY_APPEAR_SHARE, MUST_APPEAR_SHARE, sides
@@ -11,46 +12,83 @@ from worker.pipeline.words import content_words
 
 MAX_KEY_POINTS = 10
 _SAME_POINT = 0.78
-_READABLE = 0.4
-_CLEAR_OPINION = 0.6
-_ENOUGH_POINTS = 3
+_SHARED_DETAILS = 0.67
+_READABLE = 0.45
+_CLEAR_OPINION = 0.4
+_WORDING_POWER = 7.0
+_SAME_ASPECT = 0.4
+_STRONG_OPINION = 0.6
+_LONE_AGREEMENT = 0.04
 
 
 def find_key_points(group: Group, subject: Subject, max_words: int) -> tuple[KeyPoint, ...]:
     """The most widely made points first."""
     if not group.statements:
         return ()
-    candidates = find_candidates(group, subject, max_words)
-    chosen: list[Candidate] = []
-
-    def take(offered: Sequence[Candidate], up_to: int) -> None:
-        for candidate in offered:
-            if len(chosen) >= min(up_to, MAX_KEY_POINTS):
-                return
-            if not any(_repeats(candidate, other, group) for other in chosen):
-                chosen.append(candidate)
-
-    def on(side: Polarity, offered: Sequence[Candidate]) -> list[Candidate]:
-        return [each for each in offered if each.point.polarity is side]
-
-    # What one reviewer says counts in a small group, and not beside what dozens say.
-    most = max((len(each.point.members) for each in candidates), default=0)
-    floor = min(most**0.5 / 2, len(group.reviews) / 50 + 1)
+    agreement = Agreement(group)
+    candidates = find_candidates(group, subject, agreement, max_words)
+    choice = _Choice(group, agreement, candidates)
     readable = [each for each in candidates if _is_fit_to_show(each)]
     if group.aspect == OVERALL:
         # After "Love it", a shopper wants to know what went wrong, and not that someone hated it.
         smaller = sides(group, 0)[1:]
         readable = [each for each in readable if each.details or each.point.polarity not in smaller]
+    # What one reviewer says counts in a small group, and not beside what dozens say.
+    floor = min(choice.most_voices**0.5 / 2, len(group.reviews) / 50 + 1)
     sound = [each for each in readable if len(each.point.members) >= floor]
     for side in sides(group, MUST_APPEAR_SHARE):
-        take(on(side, readable) or on(side, candidates), len(chosen) + 1)
+        choice.take(1, _on(side, readable) or _on(side, candidates), needed=True)
     for side in sides(group, MAY_APPEAR_SHARE):
-        take(on(side, sound), len(chosen) + 2)
-    take([each for each in sound if each.point.polarity is not Polarity.NEUTRAL], MAX_KEY_POINTS)
-    take(sound, _ENOUGH_POINTS)
-    take(candidates, 1)
-    chosen.sort(key=lambda each: (-len(each.point.members), -each.weight))
-    return tuple(each.point for each in chosen)
+        choice.take(1, _on(side, sound))
+    choice.take(MAX_KEY_POINTS, sound)
+    choice.take(1 - len(choice.chosen), candidates, needed=True)
+    return tuple(sorted((each.point for each in choice.chosen), key=lambda p: -len(p.members)))
+
+
+class _Choice:
+    """Takes one point at a time: the one that adds most to those before it."""
+
+    def __init__(self, group: Group, agreement: Agreement, candidates: Sequence[Candidate]) -> None:
+        self.chosen: list[Candidate] = []
+        self.most_voices = max((len(each.point.members) for each in candidates), default=1)
+        self._group = group
+        self._agreement = agreement
+        self._said = Phrases()
+        self._spent: set[Candidate] = set()
+
+    def take(self, count: int, offered: Sequence[Candidate], *, needed: bool = False) -> None:
+        for _ in range(min(count, MAX_KEY_POINTS - len(self.chosen))):
+            best = self._best(offered, needed=needed)
+            if best is None:
+                return
+            self.chosen.append(best)
+            self._said += best.wording
+
+    def _best(self, offered: Sequence[Candidate], *, needed: bool) -> Candidate | None:
+        worths = {each: self._worth(each, needed) for each in offered if each not in self._spent}
+        for candidate in sorted(filter(worths.get, worths), key=lambda each: -worths[each]):
+            self._spent.add(candidate)
+            if not any(_repeats(candidate, other) for other in self.chosen):
+                return candidate
+        return None
+
+    def _worth(self, candidate: Candidate, needed: bool) -> float:
+        quoted = candidate.point.quoted
+        shared = self._agreement.of(quoted, candidate.wording, self._said)
+        is_idle = len(candidate.point.members) == 1 and quoted.strength < _STRONG_OPINION
+        if is_idle and shared < _LONE_AGREEMENT and not needed:
+            return 0.0
+        # The higher the counts, the more they decide.
+        signs = shared * quoted.readability**0.6
+        worth: float = candidate.weight * signs ** (_WORDING_POWER / self.most_voices**0.5)
+        if self._group.aspect == OVERALL and quoted.aspect:
+            topics = [(each.point.quoted.aspect, each.point.polarity) for each in self.chosen]
+            worth *= _SAME_ASPECT ** topics.count((quoted.aspect, quoted.polarity))
+        return worth
+
+
+def _on(side: Polarity, offered: Sequence[Candidate]) -> list[Candidate]:
+    return [each for each in offered if each.point.polarity is side]
 
 
 def _is_fit_to_show(candidate: Candidate) -> bool:
@@ -60,15 +98,12 @@ def _is_fit_to_show(candidate: Candidate) -> bool:
     return quoted.readability >= _READABLE and not (is_faint or candidate.is_copied)
 
 
-def _repeats(candidate: Candidate, other: Candidate, group: Group) -> bool:
+def _repeats(candidate: Candidate, other: Candidate) -> bool:
     one, two = candidate.point, other.point
     if content_words(one.text) == content_words(two.text):
         return True
     if one.polarity is not two.polarity:
         return False
-    # The overall summary has room for one point on each aspect.
-    if group.aspect == OVERALL and one.quoted.aspect and one.quoted.aspect == two.quoted.aspect:
-        return True
     if not (candidate.details and other.details):
         return candidate.details == other.details
     if (
@@ -77,7 +112,7 @@ def _repeats(candidate: Candidate, other: Candidate, group: Group) -> bool:
     ):
         return False
     shared = len(candidate.details & other.details)
-    if shared >= 0.6 * min(len(candidate.details), len(other.details)):
+    if shared >= _SHARED_DETAILS * min(len(candidate.details), len(other.details)):
         return True
     alike = max(candidate.centre @ other.centre, one.quoted.embedding @ two.quoted.embedding)
     return bool(alike >= _SAME_POINT)

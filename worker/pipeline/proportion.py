@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from worker.pipeline.values import Group, KeyPoint, Polarity
+from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity
 
 MUST_APPEAR_SHARE = 0.25
 MAY_APPEAR_SHARE = 0.1
@@ -38,8 +38,22 @@ def by_priority(group: Group, key_points: Sequence[KeyPoint]) -> tuple[list[KeyP
         leading = turns[0][2].polarity
         next_turn = counts[leading] / (2 * sum(each.polarity is leading for each in key_points) + 1)
         turns = [each for each in turns if not each[0] or -each[1] >= next_turn]
-    points = [point for _, _, point in turns] or list(key_points)
+    points = [point for _, _, point in turns]
+    points = [*points, *_asides(group, key_points, points)] or list(key_points)
     return points, max(sum(not is_optional for is_optional, _, _ in turns), 1)
+
+
+def _asides(
+    group: Group, key_points: Sequence[KeyPoint], taken: Sequence[KeyPoint]
+) -> list[KeyPoint]:
+    """Plain facts, and one reservation that reviewers raise whatever their verdict."""
+    rest = [each for each in key_points if each not in taken]
+    facts = [each for each in rest if each.polarity is Polarity.NEUTRAL]
+    if group.aspect != OVERALL or len({each.polarity for each in taken}) != 1:
+        return facts
+    enough = MAY_APPEAR_SHARE * len(group.reviews)
+    reservations = [each for each in rest if each not in facts and len(each.members) >= enough]
+    return [*reservations[:1], *facts]
 
 
 def _counts(group: Group) -> dict[Polarity, int]:

@@ -32,6 +32,11 @@ _FLAWS = [
         (r"^(?:they|it)\b|\b(?:them|then|instead|anyway|again|there|either)$", 0.85),
         (r"\b(?:does|did|do|is|was|can|will|has)(?:\s?n[o'’]?t)?(?:\s(?:too|so|that))?$", 0.3),
         (r"\b(?:the|a|an|to|of|for|with|my|or|that|than)$", 0.3),
+        (r"^(?:not\ only|too\ bad|not\ (?:overly|that|so)\b|now\b|such\ as|especially)", 0.35),
+        (r"^(?:otherwise|that['’]?s|\d+\s(?:does|did|is|was|of)\w*)\b|\bthat['’]?s\ the\b", 0.5),
+        (r"\b(?:be|as|so|it['’]?s|are|were|very|because|if|when|and|but)$", 0.3),
+        (r"^(?!amazing|stunning|charging|typing|gaming|shipping|sizing|\w*thing)\w{3,}ing\b", 0.6),
+        (r"\b(?:the\ (?:other|first|second|new|old|last)\ one|this\ way|that\ one)\b", 0.6),
         (r"\b(?:as\ i\ said|mentioned|above|below|the\ (?:latter|former|same))\b", 0.5),
         # It is about the reviewer, not the product.
         (
@@ -40,15 +45,18 @@ _FLAWS = [
             |nephew|aunt|uncle|he|she|birthday|christmas|xmas|gift|yesterday|today)\b""",
             0.35,
         ),
+        (r"\b(?:her|his|him|(?:year|yr)s?[\s-]olds?)\b", 0.5),
         (r"\b(?:i|we)\s(?:\w+\s)?(?:bought|got|purchased|ordered|received|went|called|had)\b", 0.6),
         (
-            r"\b(?:i|we)\s(?:\w+\s)?(?:tried|took|sent|decided|thought|wanted|noticed|saw|wore|reset)\b",
-            0.6,
+            r"""\b(?:i|we)\s(?:\w+\s)?(?:took|sent|thought|saw|wore|reset|gave|kept|put|knew|felt|\w*did
+            |(?!lov|lik|enjoy|need|pleas|disappoint|impress|satisfi|amaz)\w{2,}ed)\b""",
+            0.5,
         ),
+        (r"\bi\s?(?:am|['’]m)?\s(?:usually|normally|typically|hate\ to|have\ (?:had|a))\b", 0.5),
         (r"^(?:bought|got|took|went|sent|wore|(?!arriv|stopp|work|exceed)\w{3,}ed)\b", 0.4),
         (r"^(?:why|how|what|who|where|even\ (?:if|the)|after|before|once|for|on|like)\b", 0.5),
         (r"\b(?:i\ am|i['’]?m)\s(?:a\s)?\d|\d\s?(?:lbs?|pounds)\b|\d['’]\s?\d", 0.35),
-        (r"\b(?:i|my|me|we|our)\b", 0.85),
+        (r"\b(?:i|my|me|we|our)\b", 0.8),
         (r"\b(?:reviews?|reviewers?|stars?|thanks?|amazon)\b", 0.6),
         # It would look untidy.
         (r"[$€£]\s?\d|\d\s?[$€£]", 0.7),
@@ -73,11 +81,13 @@ def readability(review_text: str, span: Span) -> float:
         score *= 0.2
     if re.search(r"\b[A-Z]{5,}\b", core):
         score *= 0.7
+    if core.count("(") != core.count(")") or re.search(r"\b[A-Z]{2}[a-z]{2}", core):
+        score *= 0.4
     if not has_verb(core):
         score *= 0.45 if VERDICT_WORDS.isdisjoint(found) else 0.75
     # Words that few shoppers use are often misspelt.
     known = weights()
-    score *= 0.8 ** sum(
+    score *= 0.88 ** sum(
         word.isalpha() and word not in known and word not in NEGATIONS for word in found
     )
     return max(score, 0.01)
