@@ -18,7 +18,7 @@ from worker.pipeline.models.roles import Role
 from worker.pipeline.values import ALL_RATINGS, OVERALL
 from worker.pipeline.workspace import digest
 
-PIPELINE_VERSION = "1"
+PIPELINE_VERSION = "2"
 """Raise it with any change that alters results: caches then miss and products show as outdated."""
 
 Profile = Literal["fused", "fast", "fluent", "paper"]

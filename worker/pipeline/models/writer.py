@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, DynamicCache, EncoderDecoderCache
+from transformers import AutoModelForSeq2SeqLM, EncoderDecoderCache
 
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.roles import TOKENS_PER_WORD
@@ -18,7 +18,8 @@ _BATCH_SCALE = 4
 
 class Writer(Pretrained):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        super().__init__(AutoModelForSeq2SeqLM, folder, runtime, quantise=False)
+        super().__init__(AutoModelForSeq2SeqLM, folder, runtime)
+        self.model._reorder_cache = _reorder_own_past
 
     def condense(self, texts: Sequence[str], max_words: int) -> list[str]:
         limit = round(max_words * TOKENS_PER_WORD)
@@ -44,7 +45,7 @@ class Writer(Pretrained):
             no_repeat_ngram_size=3,
         )
 
-    def _generate(self, texts: Sequence[str], *, num_beams: int, **settings: Any) -> list[str]:
+    def _generate(self, texts: Sequence[str], **settings: Any) -> list[str]:
         if not texts:
             return []
         encoded = self.tokenizer(list(texts), truncation=True, max_length=_WINDOW_TOKENS)
@@ -52,8 +53,6 @@ class Writer(Pretrained):
         def run(batch: list[int]) -> list[str]:
             output = self.model.generate(
                 **self.runtime.padded(self.tokenizer, encoded, batch),
-                past_key_values=_BeamCache(DynamicCache(), DynamicCache()),
-                num_beams=num_beams,
                 do_sample=False,
                 **settings,
             )
@@ -63,8 +62,7 @@ class Writer(Pretrained):
         return self.runtime.in_batches(lengths, run, scale=_BATCH_SCALE)
 
 
-class _BeamCache(EncoderDecoderCache):
-    """A text's beams all attend to the same input, so only their own past needs reordering."""
-
-    def reorder_cache(self, beam_idx: torch.LongTensor) -> None:
-        self.self_attention_cache.reorder_cache(beam_idx)
+def _reorder_own_past(cache: EncoderDecoderCache, beams: torch.LongTensor) -> EncoderDecoderCache:
+    """A text's beams share one input, whose cache is large and need not be copied at each step."""
+    cache.self_attention_cache.reorder_cache(beams)
+    return cache
