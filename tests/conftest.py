@@ -9,7 +9,7 @@ from hypothesis import settings
 from db.connection import Database
 from db.schema import upgrade
 from tests.support.command_line import run_revsum
-from tests.support.servers import MissingProgramError, Postgres, Redis
+from tests.support.servers import MissingProgramError, Postgres, Redis, find_chromium
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -42,6 +42,11 @@ def postgres():
     server = start(Postgres)
     yield server
     server.remove()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return start(find_chromium)
 
 
 @pytest.fixture

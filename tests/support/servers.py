@@ -33,12 +33,24 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def find_program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     found = str(debian[-1]) if debian else shutil.which(name)
     if not found:
         raise MissingProgramError(f"{name} is not installed (Debian: postgresql, redis-server)")
     return found
+
+
+def find_chromium():
+    for name in ("chromium", "chromium-browser", "google-chrome"):
+        if found := shutil.which(name):
+            return found
+    raise MissingProgramError("Chromium is not on PATH (Debian: chromium)")
 
 
 class Postgres:
@@ -101,7 +113,7 @@ class Redis:
         self._process = subprocess.Popen(
             [self._program, *options, "--requirepass", "made-up-secret"], stdout=subprocess.DEVNULL
         )
-        wait_until(self._listens, "Redis listens")
+        wait_until(lambda: listens(self.port), "Redis listens")
 
     def stop(self):
         self.client.close()
@@ -113,7 +125,3 @@ class Redis:
 
     def thaw(self):
         self._process.send_signal(signal.SIGCONT)
-
-    def _listens(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
