@@ -18,6 +18,7 @@ from db.settings import QueueSettings
 from db.snapshot import Snapshot
 from db.statements import chunks, now, upsert
 from db.tables import attempts, cache, cache_sources, work
+from db.withholding import withhold_reviews
 from db.work import BULK_REVIEWS, GIVEN_UP, NO_LEASE, NOTHING_DUE, WorkRow
 
 T = TypeVar("T")
@@ -104,6 +105,7 @@ class Lease:
             started = time.perf_counter()
             changed = snapshot.changed_since(connection, row, snapshot.reviews)
             replace_rows(connection, self.product_id, publication, changed)
+            withhold_reviews(connection, self.product_id, snapshot.hidden_since(connection))
             backlog = row.backlog - snapshot.backlog
             left: Mapping[str, Any] = {
                 "due_since": snapshot.taken_at,

@@ -1,5 +1,6 @@
 """The workers' side of the work table: find a due product and lease it."""
 
+import time
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -27,12 +28,25 @@ class WorkQueue:
         self.settings = settings
         self.worker = worker
         self._live_claims = 0
+        self._offered_recipe = 0
+        self._passed_over_until: dict[int, float] = {}
+
+    @property
+    def passed_over(self) -> list[int]:
+        return [key for key, end in self._passed_over_until.items() if end > time.monotonic()]
+
+    def pass_over(self, seconds: float) -> None:
+        """For a while, leave products of the last `next_recipe` to other workers."""
+        self._passed_over_until[self._offered_recipe] = time.monotonic() + seconds
 
     def next_recipe(self, product_id: str | None = None) -> RecipeBody | None:
         """The recipe of what `claim` would take, so that its models can be loaded first."""
         with self.database.read() as connection:
             row = self._next(connection, now(connection), product_id, lock=False)
-            return None if row is None else load_recipe(connection, row.recipe_id)
+            if row is None:
+                return None
+            self._offered_recipe = row.recipe_id
+            return load_recipe(connection, row.recipe_id)
 
     def claim(self, product_id: str | None = None) -> Lease | None:
         """Lease the next due product, or the named one whatever its backoff."""
@@ -69,6 +83,8 @@ class WorkQueue:
         if product_id is not None:
             return connection.execute(query.filter_by(product_id=product_id)).first()
         query = query.where(work.c.not_before <= moment).order_by(work.c.not_before)
+        if self.passed_over:
+            query = query.where(work.c.recipe_id.not_in(self.passed_over))
         bulk_first = self._live_claims >= _LIVE_CLAIMS_IN_A_ROW
         for bulk in (bulk_first, not bulk_first):
             if row := connection.execute(query.filter_by(bulk=bulk)).first():

@@ -34,7 +34,6 @@ class Snapshot:
 
     @classmethod
     def take(cls, connection: sa.Connection, row: WorkRow) -> "Snapshot":
-        hidden = sa.select(hides.c.review_id).filter_by(product_id=row.product_id)
         category = sa.select(products.c.category).filter_by(product_id=row.product_id)
         return cls(
             product_id=row.product_id,
@@ -45,7 +44,7 @@ class Snapshot:
             category=connection.scalar(category),
             discovered=row.discovered,
             reviews=_contents(connection, reviews.c.product_id == row.product_id),
-            hidden_review_ids=frozenset(connection.scalars(hidden)),
+            hidden_review_ids=_hidden(connection, row.product_id),
         )
 
     def changed_since(
@@ -60,6 +59,14 @@ class Snapshot:
             stored = _contents(connection, these)
             changed |= {each for each in chunk if stored.get(each) != self.reviews[each]}
         return changed
+
+    def hidden_since(self, connection: sa.Connection) -> frozenset[str]:
+        return _hidden(connection, self.product_id) - self.hidden_review_ids - {""}
+
+
+def _hidden(connection: sa.Connection, product_id: str) -> frozenset[str]:
+    hidden = sa.select(hides.c.review_id).filter_by(product_id=product_id)
+    return frozenset(connection.scalars(hidden))
 
 
 def _contents(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str, Content]:

@@ -24,6 +24,9 @@ from worker.pipeline.workspace import Workspace
 from worker.rows import publication
 from worker.settings import WorkerSettings
 
+BROKEN_PAUSE_SWEEPS = 15
+"""How long a worker waits before it tries a model again."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -59,7 +62,12 @@ class Refresher:
         if body is None:
             return JobResult(outcome=Outcome.IDLE)
         # Load before claiming: a broken worker must not use up the catalogue's attempts.
-        self.holder.prepare(body, self.progress)
+        try:
+            self.holder.prepare(body, self.progress)
+        except (ModelError, RecipeError):
+            if self.limits:
+                self.queue.pass_over(BROKEN_PAUSE_SWEEPS * self.limits.sweep_seconds)
+            raise
         import_module("worker.pipeline.profiles")
         lease = self.queue.claim(product_id)
         if lease is None:

@@ -13,12 +13,10 @@ from db.monitoring import report_problem
 from db.queue import WorkQueue
 from db.schema import require_current
 from db.settings import DatabaseSettings, QueueSettings
-from worker.job import Outcome, Refresher
+from worker.job import BROKEN_PAUSE_SWEEPS, Outcome, Refresher
 from worker.model_holder import ModelHolder
 from worker.pipeline.errors import ModelError, RecipeError
 from worker.settings import ModelSettings, WorkerSettings
-
-_BROKEN_PAUSE_SWEEPS = 15
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +65,8 @@ class Shift:
                 result = self._refresher.refresh()
                 if result.outcome is Outcome.IDLE:
                     return
-                self._report(None)
+                if not self._queue.passed_over:
+                    self._report(None)
                 # After a CUDA error, every later call in the process fails too.
                 if result.cause and "CUDA" in result.cause:
                     os._exit(1)
@@ -76,8 +75,15 @@ class Shift:
         except (ModelError, RecipeError) as error:
             logger.error("%s", error)
             self._report(str(error))
-            # Leave the wake-ups to workers that can use them.
-            time.sleep(_BROKEN_PAUSE_SWEEPS * self.settings.sweep_seconds)
+            self._pause()
+
+    def _pause(self) -> None:
+        """Leave the wake-ups to other workers, until a product that needs other models is due."""
+        for _ in range(BROKEN_PAUSE_SWEEPS):
+            with suppress(DatabaseError):
+                if self._queue.passed_over and self._queue.next_recipe():
+                    return
+            time.sleep(self.settings.sweep_seconds)
 
     def _report(self, problem: str | None) -> None:
         if problem != self._problem:

@@ -17,6 +17,7 @@ from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
 from worker.pipeline.prompting import conversation
+from worker.pipeline.recipe import PROFILE_ROLES
 from worker.settings import ModelSettings
 
 # The model libraries' own deprecations are not this project's to fix.
@@ -42,7 +43,7 @@ def models():
     models = LocalModels(
         ModelSettings.model_construct(**defaults | {"chat_model": SMALL_CHAT_MODEL}).choice()
     )
-    models.load(list(Role), Progress())
+    models.load({*PROFILE_ROLES["fused"], Role.CHAT}, Progress())
     return models
 
 

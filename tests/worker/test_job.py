@@ -1,5 +1,6 @@
 import json
 import logging
+from dataclasses import replace
 
 import pytest
 
@@ -181,6 +182,22 @@ def test_product_that_a_model_server_refuses_blocks_no_other(database):
     assert refresher.refresh().outcome == "published"
     assert unfinished(database) == {"refused": "due"}
     assert outcomes(database, "refused") == ["deferred"]
+
+
+def test_product_whose_model_cannot_load_blocks_no_other(database):
+    class WithoutChat(ScriptedModels):
+        def load(self, roles, progress):
+            if "chat" in roles:
+                raise ModelError("Cannot load the chat model.")
+
+    store(database, reviews_of("first"), profile="fluent")
+    store(database, reviews_of("second"))
+    refresher = replace(refresher_of(database, WithoutChat()), limits=WorkerSettings())
+    with pytest.raises(ModelError):
+        refresher.refresh()
+    assert refresher.refresh().outcome == "published"
+    assert unfinished(database) == {"first": "due"}
+    assert outcomes(database, "first") == []
 
 
 def test_errors_and_logs_hold_no_review_text_or_password(database, caplog):

@@ -14,7 +14,6 @@ from worker.pipeline.safety import Safety
 from worker.pipeline.scoring import score
 from worker.pipeline.subject import Subject
 from worker.pipeline.values import (
-    ALL_RATINGS,
     OVERALL,
     Group,
     KeyPoint,
@@ -87,12 +86,10 @@ def _write(
     """Groups that get no prose are quoted."""
     prose: dict[int, Written] = {}
     if writer := WRITERS[recipe.profile]:
-        most_narrowings = {"overall": 0, "main": 1, "all": 2}[recipe.prose]
         chosen = [
             index
             for index, group in enumerate(groups)
-            if (group.aspect != OVERALL) + (group.rating != ALL_RATINGS) <= most_narrowings
-            and writer.is_needed(briefs[index])
+            if recipe.wants_prose(group.aspect, group.rating) and writer.is_needed(briefs[index])
         ]
         written = writer.write([briefs[index] for index in chosen], safety, workspace)
         prose = dict(zip(chosen, written, strict=True))
