@@ -1,7 +1,7 @@
 """Engines and transactions that behave alike on SQLite and Postgres."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
@@ -29,6 +29,14 @@ class Database:
         if self.is_sqlite:
             return self._transaction("BEGIN")
         return self._transaction(isolation_level="REPEATABLE READ")
+
+    def fetch(
+        self, query: sa.Executable, values: Mapping[str, Any] | None = None
+    ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+        """Run one statement, which is a snapshot by itself and so needs no BEGIN or COMMIT."""
+        options = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
+        with self._transaction(**options) as connection:
+            return connection.execute(query, values).all()
 
     def write(self) -> AbstractContextManager[sa.Connection]:
         """A transaction that commits on success."""
@@ -60,6 +68,9 @@ class Database:
         finally:
             self.close()
 
+    def ping(self) -> None:
+        self.fetch(sa.select(1))
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -89,10 +100,6 @@ class Database:
                 f"Every connection to the database at {self.name} is busy. Try again shortly."
             ) from None
 
-    def ping(self) -> None:
-        with self.read() as connection:
-            connection.execute(sa.select(1))
-
 
 def _parse(url: str) -> sa.URL:
     try:
@@ -118,6 +125,10 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
         # Prepared statements break behind pgbouncer.
         connect_args={"prepare_threshold": None},
         pool_pre_ping=True,
+        # Connections open on demand. Overflow ones would close again at each lull of a busy server.
+        pool_size=15,
+        max_overflow=0,
+        pool_use_lifo=True,
         hide_parameters=True,
     )
 

@@ -1,21 +1,32 @@
 """Read what is published. One product comes from one snapshot, so it is never half old."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
 from db.connection import Database
 from db.recipes import Discovered, RecipeBody
-from db.statements import now
-from db.tables import citations, key_points, products, recipes, reviews, summaries, work
+from db.statements import clock, json_rows
+from db.tables import (
+    REVIEW_KEY,
+    SUMMARY_KEY,
+    citations,
+    key_points,
+    products,
+    recipes,
+    reviews,
+    summaries,
+    work,
+)
 from db.work import state_at
 
 _PAGE = 1000
+_SUMMARY_COLUMNS = summaries.c.keys()
+_JsonRows = list[list[Any]] | None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -89,30 +100,17 @@ def read_product(
     """With an aspect or a rating, only the summaries that have it."""
     given = {"product_id": product_id, "aspect": aspect, "rating": rating}
     key = {name: value for name, value in given.items() if value is not None}
-    queries = _queries(*key)
-    with database.read() as connection:
-        row = connection.execute(queries.product, key).mappings().first()
-        if row is None:
-            return None
-        state = "current"
-        if row["due_since"]:
-            query = sa.select(state_at(now(connection))).where(work.c.product_id == product_id)
-            state = connection.execute(query).scalar_one()
-        rows = connection.execute(queries.summaries, key).mappings().all()
-        point_rows = connection.execute(queries.key_points, key).all()
-        citation_rows = connection.execute(queries.citations, key).all()
-    points, cited = _by_summary(point_rows, KeyPoint), _by_summary(citation_rows, Citation)
+    rows = database.fetch(_product_query(database.is_sqlite, *key), key)
+    if not rows:
+        return None
+    category, revision, state, due_since = rows[0][:4]
     return Product(
-        **row,
+        product_id=product_id,
+        category=category,
+        revision=revision,
         state=state,
-        summaries=tuple(
-            Summary(
-                **each,
-                key_points=tuple(points[each["aspect"], each["rating"]]),
-                citations=tuple(cited[each["aspect"], each["rating"]]),
-            )
-            for each in rows
-        ),
+        due_since=due_since,
+        summaries=tuple(_summary(*row[4:]) for row in rows if row[-1] is not None),
     )
 
 
@@ -156,43 +154,56 @@ def rated_texts(database: Database) -> list[tuple[str, float]]:
         return [(text, rating) for text, rating in rows]
 
 
-class _Queries(NamedTuple):
-    product: sa.Executable
-    summaries: sa.Executable
-    key_points: sa.Executable
-    citations: sa.Executable
-
-
 @cache
-def _queries(*key: str) -> _Queries:
-    """Built once, since building them costs more than running them."""
+def _product_query(is_sqlite: bool, *key: str) -> sa.Executable:
+    """A row for each summary, with its parts as JSON.
 
-    def its(table: sa.Table, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
-        matching = (table.c[name] == sa.bindparam(name) for name in key)
-        return sa.select(*columns).select_from(table).where(*matching)
+    This is the busiest read. Round trips, and building the statement, cost more than running it.
+    """
 
-    def parts(table: sa.Table, kind: type, **computed: Any) -> sa.Select[*tuple[Any, ...]]:
+    def parts(table: sa.Table, kind: type, **computed: Any) -> sa.ScalarSelect[Any]:
         columns = {**table.c, **computed}
-        names = ("aspect", "rating", *(field.name for field in fields(kind)))
-        return its(table, *(columns[name] for name in names)).order_by(*table.primary_key)
+        listed = json_rows(is_sqlite, *(columns[field.name] for field in fields(kind)))
+        same = (table.c[name] == summaries.c[name] for name in SUMMARY_KEY)
+        return sa.select(listed).where(*same).correlate(summaries).scalar_subquery()
 
     start, end = citations.c.start_char, citations.c.end_char
-    quote = sa.func.substr(reviews.c.text, start + 1, end - start)
-    return _Queries(
-        product=sa.select(products, work.c.due_since)
+    quote = (
+        sa.select(sa.func.substr(reviews.c.text, start + 1, end - start))
+        .where(*(reviews.c[name] == citations.c[name] for name in REVIEW_KEY))
+        .correlate(citations)
+        .scalar_subquery()
+    )
+    wanted = sa.and_(*(summaries.c[name] == sa.bindparam(name) for name in key))
+    return (
+        sa.select(products.c.category, products.c.revision)
+        .add_columns(state_at(clock(is_sqlite)), work.c.due_since)
+        .add_columns(
+            parts(key_points, KeyPoint), parts(citations, Citation, quote=quote), summaries
+        )
         .join_from(products, work, products.c.product_id == work.c.product_id)
-        .where(products.c.product_id == sa.bindparam("product_id")),
-        summaries=its(summaries, summaries).order_by(
-            summaries.c.aspect != "overall", *summaries.primary_key
-        ),
-        key_points=parts(key_points, KeyPoint),
-        citations=parts(citations, Citation, quote=quote).join(reviews),
+        .outerjoin(summaries, wanted)
+        .where(products.c.product_id == sa.bindparam("product_id"))
+        .order_by(summaries.c.aspect != "overall", summaries.c.aspect, summaries.c.rating)
     )
 
 
-def _by_summary(rows: Iterable[Sequence[Any]], kind: type) -> dict[tuple[str, int], list[Any]]:
-    names = [field.name for field in fields(kind)]
-    found = defaultdict(list)
-    for aspect, rating, *values in rows:
-        found[aspect, rating].append(kind(**dict(zip(names, values, strict=True))))
-    return found
+def _summary(points: _JsonRows, cited: _JsonRows, *columns: Any) -> Summary:
+    return Summary(
+        **dict(zip(_SUMMARY_COLUMNS, columns, strict=True)),
+        key_points=tuple(
+            KeyPoint(position=position, text=text, polarity=polarity, review_count=count)
+            for position, text, polarity, count in sorted(points or ())
+        ),
+        citations=tuple(
+            Citation(
+                position=position,
+                sentence=sentence,
+                review_id=review_id,
+                start_char=start,
+                end_char=end,
+                quote=quote,
+            )
+            for position, sentence, review_id, start, end, quote in sorted(cited or ())
+        ),
+    )

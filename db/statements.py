@@ -22,6 +22,20 @@ def now(connection: sa.Connection) -> datetime:
     return connection.execute(sa.select(sa.func.clock_timestamp(type_=UtcTime))).scalar_one()
 
 
+def clock(is_sqlite: bool) -> Any:
+    """`now` as an expression, for a statement that is built once and run many times."""
+    if is_sqlite:
+        return sa.bindparam("now", callable_=lambda: datetime.now(UTC), type_=UtcTime)
+    return sa.func.statement_timestamp(type_=UtcTime)
+
+
+def json_rows(is_sqlite: bool, *columns: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """Rows of text and integers as lists, in no order. With no rows, Postgres gives None."""
+    if is_sqlite:
+        return sa.func.json_group_array(sa.func.json_array(*columns), type_=sa.JSON)
+    return sa.func.json_agg(sa.func.json_build_array(*columns), type_=sa.JSON)
+
+
 def chunks(keys: Iterable[str]) -> Iterator[list[str]]:
     """Sorted pieces that fit an IN list on every build."""
     ordered = sorted(keys)

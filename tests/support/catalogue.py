@@ -139,6 +139,14 @@ def watching_statements(watch):
         sa.event.remove(sa.Engine, "before_cursor_execute", listener)
 
 
+def between_queries(action):
+    """Act once after the first query, if another follows."""
+    steps = [action, lambda: None]
+    return watching_statements(
+        lambda statement, _: statement.startswith("SELECT") and steps and steps.pop()()
+    )
+
+
 def tables_holding(database, word):
     return {
         name for name in tables.metadata.tables if word in repr(_values(database, name)).lower()

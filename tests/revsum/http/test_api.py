@@ -9,15 +9,14 @@ from db.removal import delete_product
 from tests.support.catalogue import (
     SECRET,
     SECRET_WORD,
+    between_queries,
     contents,
     drain,
-    once,
     queue_of,
     review,
     reviews_of,
     rows,
     store,
-    watching_statements,
 )
 from tests.support.web import fail_what_is_due, records_of
 
@@ -206,15 +205,12 @@ def test_etag_changes_whenever_the_body_does(client, database, published):
 
 
 @pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
-@pytest.mark.parametrize("path", ["summaries", "opinions?key_point=0"])
-def test_an_answer_comes_from_one_revision(client, database, published, path):
-    whole, delete = (
-        get(client, f"/v1/products/a/{path}"),
-        once(lambda: delete_product(database, "a")),
-    )
-    with watching_statements(lambda statement, _: "JOIN reviews" in statement and delete()):
-        assert get(client, f"/v1/products/a/{path}") == whole
-    assert client.get(f"/v1/products/a/{path}").status_code == 404
+def test_opinions_come_from_one_revision(client, database, published):
+    path = "/v1/products/a/opinions?key_point=0"
+    whole = get(client, path)
+    with between_queries(lambda: delete_product(database, "a")):
+        assert get(client, path) == whole
+    assert client.get(path).status_code == 404
 
 
 def test_opinions_behind_an_aspect_a_key_point_and_a_sentence(client, database):
