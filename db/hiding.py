@@ -10,7 +10,7 @@ from db.feed import announce
 from db.removal import published
 from db.statements import now, upsert
 from db.tables import hides, products
-from db.withholding import apply_hides
+from db.withholding import apply_hides, withhold_reviews
 from db.work import WorkRow, lock, make_due
 
 
@@ -34,6 +34,7 @@ def hide(database: Database, product_id: str, aspect: str, review_id: str, reaso
         apply_hides(connection, product_id)
         # A worker rewrites, from other reviews, the summaries that quoted this one.
         if review_id:
+            withhold_reviews(connection, product_id, [review_id])
             _requeue(connection, locked, product_id)
         announce(connection, dict.fromkeys(published(connection, [product_id]), "updated"))
 

@@ -35,6 +35,21 @@ def withhold_reviews(
     connection: sa.Connection, product_id: str, review_ids: Collection[str]
 ) -> None:
     """Blank the key points that quote these reviews and the summaries that drew on them."""
+    _withhold_quotes(connection, product_id, review_ids)
+    if review_ids:
+        # That profile writes from all of a group's reviews, and need not cite those that it used.
+        written = sa.select(summaries.c.aspect, summaries.c.rating).where(
+            summaries.c.product_id == product_id,
+            summaries.c.profile == "paper",
+            summaries.c.text.is_not(None),
+        )
+        groups = [(aspect, rating) for aspect, rating in connection.execute(written)]
+        blank_summaries(connection, product_id, groups)
+
+
+def _withhold_quotes(
+    connection: sa.Connection, product_id: str, review_ids: Collection[str]
+) -> None:
     groups: set[Group] = set()
     for chunk in chunks(review_ids):
         quoting = (
@@ -86,7 +101,7 @@ def purge_cache(connection: sa.Connection, product_id: str, review_ids: Collecti
 def apply_hides(connection: sa.Connection, product_id: str) -> None:
     """Withhold whatever an operator has hidden."""
     hidden = connection.execute(sa.select(hides).filter_by(product_id=product_id)).all()
-    withhold_reviews(connection, product_id, [row.review_id for row in hidden if row.review_id])
+    _withhold_quotes(connection, product_id, [row.review_id for row in hidden if row.review_id])
     for row in hidden:
         if row.review_id:
             continue

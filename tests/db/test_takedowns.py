@@ -7,7 +7,7 @@ from db.monitoring import unfinished
 from db.reading import read_product
 from db.removal import delete_product, delete_reviews
 from db.requeueing import requeue
-from db.tables import metadata
+from db.tables import metadata, summaries
 from tests.support.catalogue import (
     SECRET_WORD,
     ScriptedModels,
@@ -182,3 +182,23 @@ def test_hide_outlasts_deleting_the_product(database):
     publish(database)
     assert with_text(database) == set()
     assert [(each.product_id, each.reason) for each in read_hides(database)] == [("a", "legal")]
+
+
+@pytest.mark.parametrize(
+    "take_down",
+    [
+        lambda database: delete_reviews(database, "a", ["secret"]),
+        lambda database: hide(database, "a", "", "secret", "asked to"),
+    ],
+    ids=["delete", "hide"],
+)
+def test_takedown_blanks_every_summary_of_a_profile_that_need_not_cite(database, take_down):
+    publish(database)
+    with database.write() as connection:
+        connection.execute(summaries.update().values(profile="paper"))
+
+    take_down(database)
+
+    assert {row.text for row in rows(database, "summaries")} == {None}
+    drain(database)
+    assert read_product(database, "a").summary("speaker").text
