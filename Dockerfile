@@ -18,5 +18,6 @@ COPY --from=build /opt/revsum /opt/revsum
 ENV PATH=/opt/revsum/bin:$PATH HF_HOME=/models PYTHONUNBUFFERED=1
 USER 10001
 WORKDIR /home/revsum
+EXPOSE 8000
 ENTRYPOINT ["revsum"]
 CMD ["worker"]

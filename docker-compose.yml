@@ -1,4 +1,4 @@
-# No service publishes a port: the database and the broker are reached only from these containers.
+# Only `web` publishes a port: the database and the broker are reached only from these containers.
 name: revsum
 
 x-revsum: &revsum
@@ -65,6 +65,21 @@ services:
     depends_on:
       postgres:
         condition: service_healthy
+
+  # It stops with a message unless .env sets REVSUM_API_TOKEN.
+  web:
+    <<: [*revsum, *after-migration]
+    command: [serve, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - ${WEB_ADDRESS:-127.0.0.1:8000}:8000
+    volumes: []
+    restart: unless-stopped
+    stop_grace_period: 15s
+    healthcheck:
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 30s
+      timeout: 15s
+      start_period: 30s
 
   worker:
     <<: *worker
