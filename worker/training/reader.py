@@ -42,6 +42,7 @@ def train_reader(
 
     encoder = Encoder(AutoModelForQuestionAnswering, tuning, run)
     run.progress.begin("Reading questions", None)
+    _check_lengths(encoder.tokenizer, [*questions, *calibration, *dev], tuning.max_tokens)
     windows = _windows(encoder.tokenizer, questions, tuning.max_tokens)
     targets = [
         [_pointers(windows, row, label) for label in questions[question].labels]
@@ -87,16 +88,18 @@ def _split(questions: Sequence[Question], seed: int) -> tuple[list[Question], li
     )
 
 
-def _windows(tokenizer: Any, questions: Sequence[Question], max_tokens: int) -> Any:
-    asked = [each.text for each in questions]
-    longest = max(len(tokens) for tokens in tokenizer(asked)["input_ids"])
+def _check_lengths(tokenizer: Any, questions: Sequence[Question], max_tokens: int) -> None:
+    longest = max(map(len, tokenizer([each.text for each in questions])["input_ids"]))
     if longest > max_tokens // 2:
         raise RecipeError(
             f"A question of {longest} tokens fills over half a window. "
             "Shorten it, or raise --max-tokens."
         )
+
+
+def _windows(tokenizer: Any, questions: Sequence[Question], max_tokens: int) -> Any:
     return tokenizer(
-        asked,
+        [each.text for each in questions],
         [each.passage for each in questions],
         truncation="only_second",
         max_length=max_tokens,

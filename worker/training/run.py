@@ -39,8 +39,9 @@ class Run:
         self.check_output()
         choices["seed"], record = self.seed, self.output / _RECORD
         try:
-            if not record.exists():
-                self.output.mkdir(parents=True, exist_ok=True)
+            self.output.mkdir(parents=True, exist_ok=True)
+            # A run that stopped before its first checkpoint left nothing to protect.
+            if set(self.output.iterdir()) <= {record}:
                 record.write_text(json.dumps(choices, indent=2), "utf-8")
             earlier = dict(json.loads(record.read_text("utf-8")))
         except OSError as error:

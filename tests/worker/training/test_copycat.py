@@ -129,6 +129,11 @@ def test_a_folder_is_not_resumed_with_other_reviews(trained):
         train_copycat({"p0": CORPUS["p0"]}, TINY, Run(output=trained[0]))
 
 
+def test_a_run_that_saved_nothing_gives_up_its_folder(tmp_path):
+    Run(output=tmp_path / "out").claim_output(model="reader")
+    assert train_copycat(CORPUS, TINY, Run(output=tmp_path / "out"), steps=1)["steps"] == 1
+
+
 def test_the_command_trains_alike_from_a_file_and_from_the_database(revsum):
     rows = [{"product_id": "p", "text": text} for text in reviews_naming("kettle")]
     random.Random(0).shuffle(rows)
