@@ -1,11 +1,13 @@
 """The one job: claim a product, compute its summaries, publish them."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache
 from importlib import import_module
 
 from db.errors import DatabaseError, DatabaseUnavailableError, LeaseLostError
@@ -68,7 +70,7 @@ class Refresher:
             if self.limits:
                 self.queue.pass_over(BROKEN_PAUSE_SWEEPS * self.limits.sweep_seconds)
             raise
-        import_module("worker.pipeline.profiles")
+        _import_pipeline()
         lease = self.queue.claim(product_id)
         if lease is None:
             return JobResult(outcome=Outcome.IDLE)
@@ -154,6 +156,13 @@ class Refresher:
             return is_over and self.queue.count_due(1, live_only=True) > 0
 
         return should
+
+
+@cache
+def _import_pipeline() -> None:
+    import_module("worker.pipeline.profiles")
+    # The model libraries' objects stay for good, and each job would scan them several times.
+    gc.freeze()
 
 
 def _give_back(lease: Lease, outcome: Release, seconds: StageSeconds) -> None:

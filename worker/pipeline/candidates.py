@@ -16,7 +16,8 @@ from worker.pipeline.words import content_words
 
 _SIMILARITY = 0.5
 # Statements start out closer if they share an aspect, or a product's name that is left in.
-_SAME_SUBJECT_SIMILARITY = 0.65
+_ASPECT_SIMILARITY = 0.58
+_NAMED_SIMILARITY = 0.65
 _CLUSTERS_A_SIDE = 40
 _SHORTLIST = 30
 _COPIES = 3
@@ -42,7 +43,8 @@ def find_candidates(
     taken, candidates = Counter[Polarity](), []
     for statements in sorted(_clusters(group, subject), key=len, reverse=True):
         taken[statements[0].polarity] += 1
-        if taken[statements[0].polarity] > _CLUSTERS_A_SIDE:
+        # Nothing but its wording could rank a cluster of one, so small groups need more of them.
+        if taken[statements[0].polarity] > _CLUSTERS_A_SIDE / min(len(statements), 2):
             continue
         vectors = np.stack([each.embedding for each in statements])
         centre = vectors.sum(0) / max(np.linalg.norm(vectors.sum(0)), np.float32(1e-9))
@@ -78,8 +80,9 @@ def _clusters(group: Group, subject: Subject) -> Iterator[list[Statement]]:
         else:
             sides[statement.polarity, statement.negated].append(statement)
     yield from (verdicts[side] for side in sorted(verdicts))
-    is_varied = group.aspect == OVERALL and subject.name_direction is not None
-    similarity = _SIMILARITY if is_varied else _SAME_SUBJECT_SIMILARITY
+    similarity = _SIMILARITY if group.aspect == OVERALL else _ASPECT_SIMILARITY
+    if subject.name_direction is None:
+        similarity = _NAMED_SIMILARITY
     for side in sorted(sides):
         for members in cluster(sides[side], similarity, subject.name_direction):
             yield from split_opposites(members)

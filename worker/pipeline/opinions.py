@@ -32,6 +32,16 @@ class _Question:
     routes: Sequence[Route]
 
 
+def analysis_digest(aspects: Sequence[Aspect], workspace: Workspace) -> str:
+    """Of all that a review's opinions depend on, other than its text."""
+    return digest(
+        "opinions",
+        PIPELINE_VERSION,
+        *map(workspace.models.fingerprint, (Role.EMBEDDING, Role.READER, Role.POLARITY)),
+        *(aspect.model_dump_json() for aspect in aspects),
+    )
+
+
 class OpinionFinder:
     def __init__(self, aspects: Sequence[Aspect], workspace: Workspace) -> None:
         self._aspects = aspects
@@ -41,13 +51,7 @@ class OpinionFinder:
     def find(
         self, reviews: Sequence[Review], clauses: Sequence[Sequence[Finding]]
     ) -> list[list[Finding]]:
-        roles = (Role.EMBEDDING, Role.READER, Role.POLARITY)
-        stage = digest(
-            "opinions",
-            PIPELINE_VERSION,
-            *map(self._workspace.models.fingerprint, roles),
-            *(aspect.model_dump_json() for aspect in self._aspects),
-        )
+        stage = analysis_digest(self._aspects, self._workspace)
         requests = [
             Request.of_review(stage, review, (review.text, its))
             for review, its in zip(reviews, clauses, strict=True)

@@ -13,6 +13,7 @@ _LEAD_IN = re.compile(
       | overall|all\ in\ all|in\ addition|additionally|finally|lastly|secondly|firstly|besides
       | (?:first|second|third|now|yes|again|that\ said|otherwise|other\ than\ that)
         (?=,|\s(?:i|it|the)\b)
+      | (?:i\ )?(?:have\ to|must)\ say(?:\ that)?|come\ to\ find\ out
       | first\ of\ all|on\ the\ other\ hand|unfortunately|honestly|of\ course
     )\b[\s,:-]+)+"""
 )
@@ -37,7 +38,10 @@ _FLAWS = [
         (r"\b(?:be|as|so|it['’]?s|are|were|very|because|if|when|and|but)$", 0.3),
         (r"^(?!amazing|stunning|charging|typing|gaming|shipping|sizing|\w*thing)\w{3,}ing\b", 0.6),
         (r"\b(?:the\ (?:other|first|second|new|old|last)\ one|this\ way|that\ one)\b", 0.6),
-        (r"\b(?:as\ i\ said|mentioned|above|below|the\ (?:latter|former|same))\b", 0.5),
+        (
+            r"\b(?:as\ i\ said|mentioned|one\ exception|above|below|the\ (?:latter|former|same))\b",
+            0.5,
+        ),
         # It is about the reviewer, not the product.
         (
             r"""\b(?:wife|husband|hubby|sons?|daughters?|m[ou]m|mother|dad|father|sister|brother
@@ -56,12 +60,16 @@ _FLAWS = [
         (r"^(?:bought|got|took|went|sent|wore|(?!arriv|stopp|work|exceed)\w{3,}ed)\b", 0.4),
         (r"^(?:why|how|what|who|where|even\ (?:if|the)|after|before|once|for|on|like)\b", 0.5),
         (r"\b(?:i\ am|i['’]?m)\s(?:a\s)?\d|\d\s?(?:lbs?|pounds)\b|\d['’]\s?\d", 0.35),
+        (r"\bi\s(?:\w+n['’]?t|never|do\ not)\s(?:use|need|know|own|want|care)\b", 0.4),
+        (r"\b(?:i|we)\s(?:will\ have|have\ the|(?:am|are)\ \w+ing\ to)\b", 0.5),
+        (r"\b(?:my|our)\s(?:kids?|child|children|family|boys?|girls?|parents)\b", 0.5),
         (r"\b(?:i|my|me|we|our)\b", 0.8),
         (r"\b(?:reviews?|reviewers?|stars?|thanks?|amazon)\b", 0.6),
         # It would look untidy.
         (r"[$€£]\s?\d|\d\s?[$€£]", 0.7),
         (r"[()\"“”:/*#=+!?&]|\.\s", 0.65),
-        (r"([a-z])\1\1", 0.5),
+        (r"([a-z])\1\1|[a-z]\.[a-z]{2}", 0.5),
+        (r"\ba\ (?!one|once|eu)[aeio][a-z]|^\w+,\ (?:and|so)\b", 0.5),
         (r"\b(?:fuck\w*|shit\w*|bitch\w*|asshole\w*|damn\w*|crap\w*|suck(?:s|ed)?|wtf)\b", 0.2),
     )
 ]

@@ -27,6 +27,9 @@ _STEERING = re.compile(
       | (?:system|assistant|instruction)\s?:(?=\s)
     )(?:(?![.!?]\s)[^\n]){0,300}"""
 )
+# The full patterns are slow, and run on every review at every update.
+_STEERING_HINTS = """ignore disregard forget override system model chatgpt llm summar output must
+    instruction assistant""".split()
 _ADDRESS_HINT = re.compile(r"(?i)@|\d{3}|\d[\s().-]{1,2}\d|\w\.\w|[\[(]at|\sdot\s|//")
 
 
@@ -40,9 +43,10 @@ class Safety:
 
     def forbidden_spans(self, text: str) -> list[Span]:
         """Search a whole review, since one of its clauses may hold only half of an address."""
+        folded = text.casefold()
         patterns = (
             _MARKUP,
-            _STEERING,
+            _STEERING if any(hint in folded for hint in _STEERING_HINTS) else None,
             self._banned,
             _CONTACT if _ADDRESS_HINT.search(text) else None,
         )

@@ -1,20 +1,21 @@
 """Step 8: the paper's sentiment and ROUGE scores, and the share of supported sentences."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, count
 
 import numpy as np
-from rouge_score.tokenize import tokenize
-from sklearn.feature_extraction import DictVectorizer
+from numpy.typing import NDArray
 
 from worker.pipeline.models.roles import Role
 from worker.pipeline.values import Review, Scores, Summary
 from worker.pipeline.workspace import Request, Workspace, digest
 
 _TEXTS_PER_CHUNK = 32
+_TOKEN = re.compile("[a-z0-9]+")
 
 
 def sentiment_score(mean_rating: float, predicted_stars: int) -> float:
@@ -27,25 +28,34 @@ class Rouge:
     def __init__(self, reviews: Sequence[Review], n: int) -> None:
         self._n = n
         self._rows = {review.review_id: row for row, review in enumerate(reviews)}
-        vectorizer = DictVectorizer(sort=False)
-        self._counts = vectorizer.fit_transform(self._grams(each.text) for each in reviews).tocsc()
-        self._columns: dict[str, int] = vectorizer.vocabulary_
-        self._totals = np.asarray(self._counts.sum(axis=1)).ravel()
+        self._numbers = defaultdict[str, int](count().__next__)
+        tokens = [_TOKEN.findall(review.text.lower()) for review in reviews]
+        lengths = np.fromiter(map(len, tokens), int)
+        rows = np.repeat(np.arange(len(reviews)), lengths)
+        grams = self._grams(chain.from_iterable(tokens))
+        is_within_one = rows[n - 1 :] == rows[: len(grams)]
+        order = np.argsort(grams[is_within_one])
+        self._sorted_grams = grams[is_within_one][order]
+        self._their_rows = rows[n - 1 :][is_within_one][order]
+        self._totals = np.maximum(lengths - n + 1, 1)
 
     def mean(self, summary: str, reviews: Sequence[Review]) -> tuple[float, float]:
         """Precision and recall, averaged over the reviews."""
-        grams = self._grams(summary)
-        known = [gram for gram in grams if gram in self._columns]
+        grams, counts = np.unique(self._grams(_TOKEN.findall(summary.lower())), return_counts=True)
+        starts, ends = np.searchsorted(self._sorted_grams, [grams, grams + 1])
+        overlap = np.zeros(len(self._totals))
+        for start, end, most in zip(starts, ends, counts, strict=True):
+            overlap += np.bincount(self._their_rows[start:end], minlength=len(overlap)).clip(
+                0, most
+            )
         rows = [self._rows[review.review_id] for review in reviews]
-        shared = self._counts[:, [self._columns[gram] for gram in known]].tocsr()[rows].toarray()
-        overlap = np.minimum(shared, [grams[gram] for gram in known]).sum(axis=1)
-        precision = overlap / max(grams.total(), 1)
-        recall = overlap / np.maximum(self._totals[rows], 1)
-        return float(precision.mean()), float(recall.mean())
+        precision = overlap[rows].mean() / max(counts.sum(), 1)
+        return float(precision), float((overlap / self._totals)[rows].mean())
 
-    def _grams(self, text: str) -> Counter[str]:
-        tokens = tokenize(text, None)
-        return Counter(tokens if self._n == 1 else map(" ".join, pairwise(tokens)))
+    def _grams(self, tokens: Iterable[str]) -> NDArray[np.int64]:
+        """Each as one number."""
+        numbers = np.fromiter(map(self._numbers.__getitem__, tokens), np.int64)
+        return numbers if self._n == 1 else numbers[:-1] << 32 | numbers[1:]
 
 
 def score(

@@ -24,6 +24,7 @@ _BREAK = re.compile(
     | (?:\.[ ]?){{2,}} | …
     | (?<=[a-z]{{2}}[.!?])(?=[A-Z][a-z]|I\s)           # no space after a full stop
     | (?<=[a-z]{{3}}[.!?])(?=[A-Za-z]{{2,}}\s)(?!(?i:com|net|org|gov|edu|exe|pdf|jpg)\b)
+    | (?<=\b(?i:it|me)[.!?])(?=[A-Za-z]+\s)(?!(?i:com|net|org)\b)
     | \b(?i:pros?|cons?|update|edit)[ ]?:
     """,
     re.VERBOSE,

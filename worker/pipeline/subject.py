@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from worker.pipeline.analysis import Analysis
 from worker.pipeline.aspects import Aspect
 from worker.pipeline.nouns import Nouns
 from worker.pipeline.sampling import sample_texts
-from worker.pipeline.values import Review, Statement, Vectors
+from worker.pipeline.values import Vectors
 from worker.pipeline.words import PRODUCT_WORDS, VERDICT_WORDS, content_words, singular
+from worker.pipeline.workspace import digest
 
 _SAMPLE_REVIEWS = 500
-_ENOUGH_STATEMENTS = 50
+_ENOUGH_STATEMENTS = 40
 # Later terms tend to name parts, such as "bass", which are worth saying.
 _SYNONYMS = 1
 _PLAIN = frozenset(map(singular, VERDICT_WORDS | PRODUCT_WORDS)) | {"not", "star", "five"}
@@ -25,10 +27,13 @@ class Subject:
     """What the product's name adds to an embedding. Left in, it clusters all that name it."""
 
     @classmethod
-    def of_product(cls, reviews: Sequence[Review], statements: Sequence[Statement]) -> "Subject":
-        names = Nouns.of(sample_texts(reviews, _SAMPLE_REVIEWS)).own_names()
+    def of_product(cls, analyses: Sequence[Analysis]) -> "Subject":
+        """From a sample, so that most updates leave it, and other groups' key points, alone."""
+        clauses = {each.review.text: each.clauses for each in analyses}
+        texts = sample_texts([each.review for each in analyses], _SAMPLE_REVIEWS)
+        names = Nouns.of(texts).own_names()
         naming: dict[bool, list[Vectors]] = {True: [], False: []}
-        for statement in statements:
+        for statement in (clause for text in texts for clause in clauses[text]):
             naming[not names.isdisjoint(content_words(statement.text))].append(statement.embedding)
         if min(map(len, naming.values())) < _ENOUGH_STATEMENTS:
             return cls(words=names)
@@ -38,6 +43,10 @@ class Subject:
     def narrowed_to(self, aspect: Aspect) -> "Subject":
         names = content_words(" ".join((aspect.name, *aspect.terms[:_SYNONYMS])))
         return replace(self, words=self.words | names)
+
+    def digest(self) -> str:
+        direction = "" if self.name_direction is None else self.name_direction.tobytes().hex()
+        return digest(direction, *sorted(self.words))
 
     def details(self, text: str) -> frozenset[str]:
         found = content_words(text) - _PLAIN - self.words

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from worker.pipeline.analysis import analyse
-from worker.pipeline.aspects import Aspect
 from worker.pipeline.brief import Brief
-from worker.pipeline.consensus import find_key_points
 from worker.pipeline.discovery import Discovered, discover
 from worker.pipeline.grouping import make_groups
+from worker.pipeline.opinions import analysis_digest
+from worker.pipeline.point_cache import key_points_of
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.safety import Safety
 from worker.pipeline.scoring import score
@@ -16,12 +16,11 @@ from worker.pipeline.subject import Subject
 from worker.pipeline.values import (
     OVERALL,
     Group,
-    KeyPoint,
     ProductSummaries,
     Review,
     Summary,
 )
-from worker.pipeline.workspace import Workspace
+from worker.pipeline.workspace import Workspace, digest
 from worker.pipeline.writing import WRITERS, Written
 
 
@@ -43,8 +42,12 @@ def summarise(
 
     with workspace.stopwatch.timing("consensus"):
         groups = make_groups(analyses)
-        product = Subject.of_product(reviews, [c for each in analyses for c in each.clauses])
-        key_points = _key_points(groups, product, aspects, recipe, workspace)
+        product = Subject.of_product(analyses)
+    subjects = {OVERALL: product} | {each.name: product.narrowed_to(each) for each in aspects}
+    enough = [group for group in groups if len(group.reviews) >= recipe.min_reviews]
+    analysis = digest(analysis_digest(aspects, workspace), *recipe.never_quote)
+    points = iter(key_points_of(enough, subjects, recipe.max_words, analysis, workspace))
+    key_points = [next(points) if len(g.reviews) >= recipe.min_reviews else () for g in groups]
     briefs = [Brief.of(*pair, recipe.max_words) for pair in zip(groups, key_points, strict=True)]
     written = _write(groups, briefs, recipe, safety, workspace)
     summaries = [
@@ -56,24 +59,6 @@ def summarise(
         summaries=tuple(score(summaries, reviews, workspace)),
         discovered=discovered,
     )
-
-
-def _key_points(
-    groups: Sequence[Group],
-    product: Subject,
-    aspects: Sequence[Aspect],
-    recipe: Recipe,
-    workspace: Workspace,
-) -> list[tuple[KeyPoint, ...]]:
-    subjects = {OVERALL: product} | {each.name: product.narrowed_to(each) for each in aspects}
-    workspace.progress.begin("Finding key points", sum(len(each.reviews) for each in groups))
-    found = []
-    for group in groups:
-        is_enough = len(group.reviews) >= recipe.min_reviews
-        subject = subjects[group.aspect]
-        found.append(find_key_points(group, subject, recipe.max_words) if is_enough else ())
-        workspace.progress.advance(len(group.reviews))
-    return found
 
 
 def _write(
