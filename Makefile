@@ -15,7 +15,7 @@ demo: install
 	$(BIN)/revsum run examples/made-up-reviews.csv
 
 test: install
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -22,7 +22,14 @@ class Database:
         self.schema = None if self.is_sqlite else schema
         # The query string can hold a password too.
         self.name = parsed.set(query={}).render_as_string(hide_password=True)
-        self._engine = _sqlite_engine(parsed) if self.is_sqlite else _postgres_engine(parsed)
+        if self.is_sqlite:
+            self._engine = self._fetcher = _sqlite_engine(parsed)
+            return
+        translated = {"schema_translate_map": {None: schema}} if schema else {}
+        self._engine = _postgres_engine(parsed, execution_options=translated, pool_pre_ping=True)
+        self._fetcher = _postgres_engine(
+            parsed, execution_options=translated, isolation_level="AUTOCOMMIT"
+        )
 
     def read(self) -> AbstractContextManager[sa.Connection]:
         """A transaction that sees one snapshot."""
@@ -33,10 +40,20 @@ class Database:
     def fetch(
         self, query: sa.Executable, values: Mapping[str, Any] | None = None
     ) -> Sequence[sa.Row[*tuple[Any, ...]]]:
-        """Run one statement, which is a snapshot by itself and so needs no BEGIN or COMMIT."""
-        options = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
-        with self._transaction(**options) as connection:
-            return connection.execute(query, values).all()
+        """Run one query in one round trip. It is a snapshot by itself, so it needs no BEGIN."""
+
+        def attempt() -> Sequence[sa.Row[*tuple[Any, ...]]]:
+            with self._fetcher.connect() as connection:
+                return connection.execute(query, values).all()
+
+        with self._explaining():
+            try:
+                return attempt()
+            except sa.exc.DBAPIError as error:
+                # In place of a ping before each query. The pool has dropped its old connections.
+                if not error.connection_invalidated:
+                    raise
+            return attempt()
 
     def write(self) -> AbstractContextManager[sa.Connection]:
         """A transaction that commits on success."""
@@ -73,19 +90,23 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+        self._fetcher.dispose()
 
     @contextmanager
     def _transaction(self, *opening: str, **options: Any) -> Iterator[sa.Connection]:
-        if self.schema:
-            options["schema_translate_map"] = {None: self.schema}
+        with (
+            self._explaining(),
+            self._engine.connect() as connection,
+            connection.execution_options(**options).begin(),
+        ):
+            for statement in opening:
+                connection.exec_driver_sql(statement)
+            yield connection
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            with (
-                self._engine.connect() as connection,
-                connection.execution_options(**options).begin(),
-            ):
-                for statement in opening:
-                    connection.exec_driver_sql(statement)
-                yield connection
+            yield
         except sa.exc.DBAPIError as error:
             # Later lines of a driver's message can quote a row.
             cause = str(error.orig).partition("\n")[0].rstrip(".")
@@ -118,18 +139,18 @@ def _parse(url: str) -> sa.URL:
     return parsed.set(drivername="sqlite")
 
 
-def _postgres_engine(url: sa.URL) -> sa.Engine:
+def _postgres_engine(url: sa.URL, **options: Any) -> sa.Engine:
     timeouts = {"connect_timeout": "10", "keepalives_idle": "30", "tcp_user_timeout": "60000"}
     return sa.create_engine(
         url.set(query={**timeouts, **url.query}),
         # Prepared statements break behind pgbouncer.
         connect_args={"prepare_threshold": None},
-        pool_pre_ping=True,
         # Connections open on demand. Overflow ones would close again at each lull of a busy server.
-        pool_size=15,
+        pool_size=8,
         max_overflow=0,
         pool_use_lifo=True,
         hide_parameters=True,
+        **options,
     )
 
 

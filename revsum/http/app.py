@@ -4,8 +4,9 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from typing import Any
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -24,6 +25,11 @@ from revsum.http.pages import products as product_pages
 from revsum.http.pages import sign_in
 from revsum.http.problems import Problem, explain
 from revsum.http.settings import HttpSettings
+
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "Refused. `detail` names the cause."},
+    503: {"model": Problem, "description": "The database is unavailable. Try again."},
+}
 
 logger = logging.getLogger(__name__)
 
@@ -58,17 +64,9 @@ def create_app() -> FastAPI:
         app.add_exception_handler(kind, explain)
     app.add_exception_handler(ClientDisconnect, lambda *_: Response(status_code=400))
 
-    api = APIRouter(
-        prefix="/v1",
-        responses={
-            "4XX": {"model": Problem, "description": "Refused. `detail` names the cause."},
-            503: {"model": Problem, "description": "The database is unavailable. Try again."},
-        },
-    )
     for routes in (products, reviews, operations):
-        api.include_router(routes.router)
-    app.include_router(api)
-    app.include_router(monitoring.router)
+        app.include_router(routes.router, prefix="/v1", responses=_PROBLEMS)
+    app.include_router(monitoring.router, responses=_PROBLEMS)
     for pages in (product_pages, operations_page, sign_in):
         app.include_router(pages.router, include_in_schema=False)
     reference.add_to(app, needs_token=not access.is_open)

@@ -11,12 +11,11 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from revsum import FinishedJob, Status
 from revsum.http.parameters import Service
-from revsum.http.problems import Problem
 
 RECENT_JOBS = 1000
 _RANKS = {"median": 0.5, "p95": 0.95, "max": 1.0}
 
-router = APIRouter(tags=["Monitoring"], responses={503: {"model": Problem}})
+router = APIRouter(tags=["Monitoring"])
 
 
 @router.head("/healthz", include_in_schema=False)

@@ -64,6 +64,10 @@ def test_database_outage_is_a_503_that_passes(stack, postgres):
         with stopped(postgres):
             assert statuses() == [503] * 5
         assert statuses() == [200] * 4 + [202]
+        # Connections that died unnoticed cost no request.
+        postgres.stop()
+        postgres.start()
+        assert statuses() == [200] * 4 + [202]
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

@@ -99,6 +99,13 @@ def list_opinions(
     )
 
 
+# After the routes above, whose paths this one would take for ids.
+@router.get(PRODUCT)
+def get_product(product_id: ProductId, service: Service) -> Product:
+    """A product and its freshness, with only the summary of all its reviews."""
+    return service.show(product_id, aspect="overall", rating=0)
+
+
 @router.get("/changes")
 def list_changes(
     service: Service,

@@ -133,6 +133,7 @@ def test_any_id_can_be_read_and_deleted(client, database):
         encoded, raw = (quote(product_id, safe=s).replace(".", "%2E") for s in ("", "/"))
         for spelling in (encoded, raw):
             assert get(client, f"/v1/products/{spelling}/summaries")["product_id"] == product_id
+        assert get(client, f"/v1/products/{encoded}")["product_id"] == product_id
         one = client.delete(f"/v1/products/{raw}/reviews/{quote('x/reviews/ü', safe='')}")
         assert one.json() == {"deleted": ["x/reviews/ü"]}
         assert client.delete(f"/v1/products/{encoded}").json() == {"deleted": ["r0"]}
