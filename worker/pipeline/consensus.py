@@ -17,6 +17,8 @@ _READABLE = 0.45
 _CLEAR_OPINION = 0.4
 _WORDING_POWER = 7.0
 _SAME_ASPECT = 0.4
+_FEW_VOICES = 5
+_SHARE_OF_LEAD = 0.45
 _STRONG_OPINION = 0.6
 _LONE_AGREEMENT = 0.04
 
@@ -34,7 +36,7 @@ def find_key_points(group: Group, subject: Subject, max_words: int) -> tuple[Key
         smaller = sides(group, 0)[1:]
         readable = [each for each in readable if each.details or each.point.polarity not in smaller]
     # What one reviewer says counts in a small group, and not beside what dozens say.
-    floor = min(choice.most_voices**0.5 / 2, len(group.reviews) / 50 + 1)
+    floor = min(choice.most_voices**0.5 / 3, len(group.reviews) / 50 + 1)
     sound = [each for each in readable if len(each.point.members) >= floor]
     for side in sides(group, MUST_APPEAR_SHARE):
         choice.take(1, _on(side, readable) or _on(side, candidates), needed=True)
@@ -54,6 +56,7 @@ class _Choice:
         self._group = group
         self._agreement = agreement
         self._said = Phrases()
+        self._lead_agreement = 0.0
         self._spent: set[Candidate] = set()
 
     def take(self, count: int, offered: Sequence[Candidate], *, needed: bool = False) -> None:
@@ -61,6 +64,8 @@ class _Choice:
             best = self._best(offered, needed=needed)
             if best is None:
                 return
+            if not self.chosen:
+                self._lead_agreement = self._agreement.of(best.point.quoted, best.wording)
             self.chosen.append(best)
             self._said += best.wording
 
@@ -75,8 +80,7 @@ class _Choice:
     def _worth(self, candidate: Candidate, needed: bool) -> float:
         quoted = candidate.point.quoted
         shared = self._agreement.of(quoted, candidate.wording, self._said)
-        is_idle = len(candidate.point.members) == 1 and quoted.strength < _STRONG_OPINION
-        if is_idle and shared < _LONE_AGREEMENT and not needed:
+        if not needed and shared < self._least_agreement(candidate):
             return 0.0
         # The higher the counts, the more they decide.
         signs = shared * quoted.readability**0.6
@@ -85,6 +89,15 @@ class _Choice:
             topics = [(each.point.quoted.aspect, each.point.polarity) for each in self.chosen]
             worth *= _SAME_ASPECT ** topics.count((quoted.aspect, quoted.polarity))
         return worth
+
+    def _least_agreement(self, candidate: Candidate) -> float:
+        """A point that few make has to earn its place by its wording."""
+        voices = len(candidate.point.members)
+        if voices >= _FEW_VOICES:
+            return 0.0
+        is_idle = voices == 1 and candidate.point.quoted.strength < _STRONG_OPINION
+        # Where one sentence says what nearly all say, the rest is mostly a digression.
+        return max(_LONE_AGREEMENT * is_idle, _SHARE_OF_LEAD * self._lead_agreement**2)
 
 
 def _on(side: Polarity, offered: Sequence[Candidate]) -> list[Candidate]:

@@ -9,7 +9,7 @@ from functools import cache
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from worker.pipeline.aspects import built_in_aspects
-from worker.pipeline.words import EMPTY_NOUNS, NEGATIONS, VERDICT_WORDS, singular
+from worker.pipeline.words import EMPTY_NOUNS, NEGATIONS, VERDICT_WORDS, content_words, singular
 
 _NOT_NOUNS = (
     ENGLISH_STOP_WORDS
@@ -21,7 +21,7 @@ _NOT_NOUNS = (
         works worked looks feels seems came comes makes went goes said like wanted needed bought
         purchased ordered received thought expected gets runs tried looking looked black white
         blue red green pink gray grey orange purple navy yellow second biggest able especially
-        actually easy simple different quick fast
+        dark actually easy simple different quick fast
         plus guy particular cute unique online isn wasn doesn""".split()
     )
 )
@@ -38,9 +38,11 @@ _DESCRIBED = re.compile(
 )
 _MENTIONED = re.compile(r"\b(?:the|its) ([a-z]{3,25})\b")
 _OWNED = re.compile(r"\b(?:this (?:little |new )?([a-z]{2,}(?:[a-rt-z]|ss))|these ([a-z]{2,}s))\b")
+_CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]{2,}\b")
 _NEVER_NAMES = frozenset("price size speed style brand color colour quality range level".split())
 _ATTRIBUTES = frozenset("quality life size level system setting feature function option".split())
 _OWN_NAME_SHARE = 0.22
+_PROPER_NAME_SHARE = 0.04
 
 
 @dataclass(slots=True)
@@ -50,12 +52,20 @@ class Nouns:
     judged: Counter[str] = field(default_factory=Counter)
     mentioned: Counter[str] = field(default_factory=Counter)
     owned: Counter[str] = field(default_factory=Counter)
+    capitalised: Counter[str] = field(default_factory=Counter)
+    used: Counter[str] = field(default_factory=Counter)
+    reviews: int = 0
     spellings: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Nouns":
         nouns = cls()
         for text in texts:
+            nouns.reviews += 1
+            nouns.capitalised.update(
+                {singular(word.lower()) for word in _CAPITALISED.findall(text)}
+            )
+            nouns.used.update(content_words(text))
             text = " ".join(text.lower().split())
             phrases = _JUDGED.findall(text) + _DESCRIBED.findall(text)
             heads = {head for phrase in phrases if (head := _head(phrase))}
@@ -74,11 +84,21 @@ class Nouns:
             if _is_noun(noun) and noun not in _NEVER_NAMES
         }
         most = max(owned.values(), default=0)
-        return frozenset(
+        return self._proper_names() | frozenset(
             noun
             for noun, count in owned.items()
             if count >= max(most / 15, min(most, 2))
             and (count == most > 2 or count >= _OWN_NAME_SHARE * (count + self.mentioned[noun]))
+        )
+
+    def _proper_names(self) -> frozenset[str]:
+        """One that many reviews use is the brand or the model."""
+        return frozenset(
+            noun
+            for noun, count in self.capitalised.items()
+            if count >= max(3, _PROPER_NAME_SHARE * self.reviews, self.used[noun] / 3)
+            and _is_noun(noun)
+            and noun not in _known_phrases()
         )
 
     def spelling(self, noun: str) -> str:

@@ -50,13 +50,14 @@ _FLAWS = [
             0.35,
         ),
         (r"\b(?:her|his|him|(?:year|yr)s?[\s-]olds?)\b", 0.5),
-        (r"\b(?:i|we)\s(?:\w+\s)?(?:bought|got|purchased|ordered|received|went|called|had)\b", 0.6),
+        (r"\b(?:i|we)\s(?:\w+\s)?(?:bought|got|went|had|own|spoke|always)\b", 0.5),
+        (r"^(?:they|\w+\ just)\s(?:said|agreed|told|sent|offered|asked)\b|^so\ if\b", 0.4),
         (
             r"""\b(?:i|we)\s(?:\w+\s)?(?:took|sent|thought|saw|wore|reset|gave|kept|put|knew|felt|\w*did
             |(?!lov|lik|enjoy|need|pleas|disappoint|impress|satisfi|amaz)\w{2,}ed)\b""",
             0.5,
         ),
-        (r"\bi\s?(?:am|['’]m)?\s(?:usually|normally|typically|hate\ to|have\ (?:had|a))\b", 0.5),
+        (r"\bi\s?(?:am|['’]m)?\s(?:usually|normally|typically|hate\ to|have\ (?:had|an?))\b", 0.5),
         (r"^(?:bought|got|took|went|sent|wore|(?!arriv|stopp|work|exceed)\w{3,}ed)\b", 0.4),
         (r"^(?:why|how|what|who|where|even\ (?:if|the)|after|before|once|for|on|like)\b", 0.5),
         (r"\b(?:i\ am|i['’]?m)\s(?:a\s)?\d|\d\s?(?:lbs?|pounds)\b|\d['’]\s?\d", 0.35),
@@ -66,6 +67,7 @@ _FLAWS = [
         (r"\b(?:i|my|me|we|our)\b", 0.8),
         (r"\b(?:reviews?|reviewers?|stars?|thanks?|amazon)\b", 0.6),
         # It would look untidy.
+        (r"\b(?:an?|size)\s(?:\w+\s)?\d+$", 0.5),
         (r"[$€£]\s?\d|\d\s?[$€£]", 0.7),
         (r"[()\"“”:/*#=+!?&]|\.\s", 0.65),
         (r"([a-z])\1\1|[a-z]\.[a-z]{2}", 0.5),
@@ -115,7 +117,7 @@ def quote(text: str) -> str:
 def _core(text: str) -> str:
     text = " ".join(text.split())
     text = re.sub(r" ?(['’]) (?=(?:s|t|m|d|ll|re|ve)\b)", r"\1", text)
-    text = re.sub(r" (?=[,.;:!?%)])|(?<=\() ", "", text)
+    text = re.sub(r" (?=[,;:!?%)]|\.(?!\d))|(?<=\() ", "", text)
     if text.count("(") != text.count(")"):
         text = text.strip("()")
     if sum(map(text.count, '"“”')) == 1:

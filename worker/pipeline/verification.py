@@ -50,7 +50,7 @@ def verify(
         points = tuple(point for point in offered if _source(point) in sources)
         if len(points) == 1 and words(points[0].text) == words(text):
             text = points[0].text
-        elif not points or len(text.split()) < _MIN_WORDS or safety.forbidden_spans(text):
+        elif not points or _is_garbled(text) or safety.forbidden_spans(text):
             return Checked()
         cited = tuple(dict.fromkeys(each for point in points for each in _witnesses(point)))
         return Checked(points=points, sentence=Sentence(text=text, evidence=cited, generated=True))
@@ -59,6 +59,13 @@ def verify(
         [check(text, points, next(support)) for text in texts]
         for texts, points in zip(sentences, evidence, strict=True)
     ]
+
+
+def _is_garbled(text: str) -> bool:
+    """Too short to say anything, or it says the same four words twice."""
+    said = words(text)
+    runs = [tuple(said[start : start + _MIN_WORDS]) for start in range(len(said) - _MIN_WORDS + 1)]
+    return not runs or len(set(runs)) < len(runs)
 
 
 def _source(point: KeyPoint) -> Source:
