@@ -8,7 +8,16 @@ from collections.abc import Callable
 
 import typer
 
-from revsum.cli import aspects, evaluating, loading, operating, reading, takedowns
+from revsum.cli import (
+    aspects,
+    evaluating,
+    loading,
+    operating,
+    reading,
+    serving,
+    takedowns,
+    training,
+)
 from revsum.cli.terminal import say
 from revsum.errors import RevsumError, public_errors
 
@@ -32,7 +41,9 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
-app.command()(evaluating.evaluate)
+app.command(rich_help_panel="Operate")(serving.serve)
+app.command(rich_help_panel="Models")(evaluating.evaluate)
+app.add_typer(training.train, name="train", rich_help_panel="Models")
 
 database = typer.Typer(help="Manage the tables.", no_args_is_help=True)
 database.command()(operating.upgrade)
