@@ -8,40 +8,27 @@ must be consuming from the restarted Redis to finish them.
 """
 
 import argparse
-import csv
-import gzip
 import os
 import signal
 import subprocess
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+from benchmarks.speed.reviews import Records, clothing_products
 from db.connection import Database
 from revsum import Revsum, Status, Treatment
 from tests.support.catalogue import rows
 from tests.support.servers import Postgres, Redis
 
-Records = list[dict[str, str]]
 _PATIENCE_SECONDS = 3600
 
 
 def smallest_products(path: Path, count: int) -> list[Records]:
-    products = defaultdict(list)
-    with gzip.open(path, "rt", encoding="utf-8", newline="") as stream:
-        for row in csv.DictReader(stream):
-            products[row["Clothing ID"]].append(
-                {
-                    "product_id": row["Clothing ID"],
-                    "review_id": row[""],
-                    "rating": row["Rating"],
-                    "text": row["Review Text"],
-                }
-            )
-    return sorted((each for each in products.values() if len(each) >= 3), key=len)[:count]
+    return [each for each in clothing_products(path) if len(each) >= 3][:count]
 
 
 def start_worker(stack: ExitStack, database_url: str, broker_url: str) -> subprocess.Popen[bytes]:

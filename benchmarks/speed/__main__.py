@@ -1,0 +1,88 @@
+"""How fast revsum is, beside the paper's extraction on the same machine.
+
+    python -m benchmarks.speed DATA [--part NAME ...] [--every N]
+
+DATA holds the folders `paper`, `computers` and `clothing`; docs/speed.md says what they are. Each
+timed run has a process and an empty SQLite database of its own, and includes loading its models.
+"""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.speed import baseline, precision, reviews, startup
+from benchmarks.speed.runs import Run, in_new_process, timed_run
+
+PARTS = ("ipad", "precision", "startup", "catalogue", "large")
+
+
+def show(name: str, run: Run) -> None:
+    print(
+        f"{name}: {run.reviews:,} reviews in {run.seconds:.0f} s, "
+        f"{run.reviews / run.seconds:.1f} a second, peak {run.peak_bytes / 1e9:.1f} GB, "
+        f"database {run.database_bytes / 1e6:.0f} MB"
+    )
+    stages = sorted(run.stage_seconds.items(), key=lambda stage: -stage[1])
+    print("  " + ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages), flush=True)
+
+
+def ipad(data: Path) -> None:
+    records = reviews.ipad(data)
+    paper = in_new_process(baseline.measure, [each["text"] for each in records])
+    print(f"baseline: {paper.tokens:,} tokens, scaled up from {paper.sampled_tokens:,}")
+    print(f"  one at a time, fp32: {paper.single_seconds:,.0f} s")
+    print(f"  batched, {paper.precision}: {paper.batched_seconds:,.0f} s", flush=True)
+
+    fused = timed_run(records, profile="fused", aspects="paper", updates=reviews.updates())
+    show("fused", fused)
+    print(f"  {paper.single_seconds / fused.seconds:.0f} times faster than the baseline")
+    share = paper.single_seconds / fused.update_seconds
+    print(f"one new review: median {fused.update_seconds:.2f} s, 1/{share:,.0f} of the baseline")
+    fast = timed_run(records, profile="fast", aspects="paper")
+    show("fast", fast)
+    print(f"  {paper.single_seconds / fast.seconds:.0f} times faster than the baseline")
+    auto = timed_run(records, profile="fused", aspects="auto")
+    show("fused, auto aspects", auto)
+    print(f"  {auto.seconds / fused.seconds:.2f} times the time of the paper's aspects")
+
+
+def compare(name: str, run: Run, other_name: str, other: Run) -> None:
+    show(other_name, other)
+    show(name, run)
+    print(f"  {run.seconds / other.seconds:.2f} times the time of {other_name}")
+
+
+def catalogue(data: Path, every: int) -> None:
+    records = reviews.clothing(data, every)
+    apart = timed_run(records, profile="fast")
+    together = timed_run(reviews.as_one_product(records), profile="fast")
+    count = len({each["product_id"] for each in records})
+    compare(f"{count:,} clothing products", apart, "the same as one product", together)
+
+
+def large(data: Path, size: int) -> None:
+    records = reviews.as_one_product(reviews.computers(data, size))
+    tenth = timed_run(records[: size // 10], profile="fused", aspects="paper")
+    whole = timed_run(records, profile="fused", aspects="paper")
+    compare("one large product", whole, "a tenth of it", tenth)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth clothing product")
+    parser.add_argument("--size", type=int, default=50_000, help="reviews of the large product")
+    given = parser.parse_args()
+    parts = {
+        "ipad": lambda: ipad(given.data),
+        "precision": lambda: in_new_process(precision.report, reviews.ipad(given.data)),
+        "startup": startup.report,
+        "catalogue": lambda: catalogue(given.data, given.every),
+        "large": lambda: large(given.data, given.size),
+    }
+    for name in given.part or PARTS:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()
