@@ -1,49 +1,23 @@
 """Summaries of product reviews, per aspect and star rating, with the evidence for each sentence.
 
-The names below are the whole public API.
+The names in `revsum.public` are the whole public API. They load at first use, so that the command
+can set the garbage collector before it imports anything large.
 """
 
-from db.evidence import Claim, Evidence, Opinion, Place
-from db.feed import Change
-from db.hiding import Hide
-from db.listing import ProductOverview
-from db.monitoring import Failure, FinishedJob, Status
-from db.reading import Citation, KeyPoint, Product, Summary
-from producer.options import DateOrder, ReadOptions
-from producer.report import IngestReport, Preview
-from revsum.api import Revsum, RunReport
-from revsum.errors import DatabaseError, InputError, ModelError, NotFoundError, RevsumError
-from revsum.treatment import Treatment
-from worker.pipeline.aspects import Aspect
-from worker.pipeline.progress import Progress
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Aspect",
-    "Change",
-    "Citation",
-    "Claim",
-    "DatabaseError",
-    "DateOrder",
-    "Evidence",
-    "Failure",
-    "FinishedJob",
-    "Hide",
-    "IngestReport",
-    "InputError",
-    "KeyPoint",
-    "ModelError",
-    "NotFoundError",
-    "Opinion",
-    "Place",
-    "Preview",
-    "Product",
-    "ProductOverview",
-    "Progress",
-    "ReadOptions",
-    "Revsum",
-    "RevsumError",
-    "RunReport",
-    "Status",
-    "Summary",
-    "Treatment",
-]
+if TYPE_CHECKING:
+    from revsum.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        # Submodules are looked for here before they are imported.
+        if name == "__all__" or name[:1].isupper():
+            public = import_module("revsum.public")
+            if name in (*public.__all__, "__all__"):
+                return getattr(public, name)
+        raise AttributeError(f"module 'revsum' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__getattr__("__all__")]

@@ -1,56 +1,23 @@
 """The `revsum` command."""
 
+import atexit
+import gc
 import io
 import logging
 import signal
 import sys
-from collections.abc import Callable
 
-import typer
-
-from revsum.cli import (
-    aspects,
-    evaluating,
-    loading,
-    operating,
-    reading,
-    serving,
-    takedowns,
-    training,
-)
-from revsum.cli.terminal import say
-from revsum.errors import RevsumError, public_errors
-
-app = typer.Typer(
-    help="Summaries of product reviews, per aspect and star rating, with their evidence.",
-    no_args_is_help=True,
-    add_completion=False,
-    # Its tracebacks can show local variables, which hold passwords and reviews.
-    pretty_exceptions_enable=False,
-)
-app.command(
-    "run",
-    help="Ingest files, then summarise and show their products. With no file, all that is due.",
-)(loading.load)
-app.command("ingest", help="Store files' reviews and queue their products.")(loading.load)
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Read": [reading.show, aspects.aspects, reading.export, reading.changes],
-    "Operate": [operating.worker, operating.status, operating.failed, operating.requeue],
-    "Take down": [takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden],
-}
-for panel, commands in _PANELS.items():
-    for command in commands:
-        app.command(rich_help_panel=panel)(command)
-app.command(rich_help_panel="Operate")(serving.serve)
-app.command(rich_help_panel="Models")(evaluating.evaluate)
-app.add_typer(training.train, name="train", rich_help_panel="Models")
-
-database = typer.Typer(help="Manage the tables.", no_args_is_help=True)
-database.command()(operating.upgrade)
-app.add_typer(database, name="db", rich_help_panel="Operate")
+# Imports make objects and no garbage. Scanning them was a quarter of a short command's time.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    from revsum.cli.commands import app
+    from revsum.cli.terminal import say
+    from revsum.errors import RevsumError, public_errors
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # `run` reports failed jobs itself.

@@ -139,7 +139,7 @@ def test_a_dry_run_stores_nothing(command):
     [
         (["missing.csv"], "missing.csv"),
         (["odd.csv"], "--column text="),
-        (["--profile", "slow"], "'fused', 'fast' or 'fluent'"),
+        (["--profile", "slow"], "'fused', 'fast', 'fluent' or 'paper'"),
         (["--aspects", "nope"], "neither an aspect set"),
         (["--max-words", "1"], "REVSUM_MAX_WORDS"),
         (["--column", "text"], "FIELD=NAME"),
@@ -186,7 +186,7 @@ def test_the_python_api_does_the_same():
 
 def test_commands_that_run_no_model_do_not_import_torch():
     program = (
-        "import sys; from revsum.cli.app import app\n"
+        "import sys; from revsum.cli.commands import app\n"
         "for each in (['ingest', 'reviews.csv'], ['status'], ['show', 'p'], ['--help']):\n"
         "    app(each, standalone_mode=False)\n"
         "print(sorted({'torch', 'sklearn', 'celery'} & set(sys.modules)))"
