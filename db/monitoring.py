@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from db.connection import Database
 from db.recipes import RecipeBody
 from db.statements import chunks, now, upsert
-from db.tables import attempts, products, recipes, work, workers
+from db.tables import attempts, products, recipes, reviews, work, workers
 from db.work import state_at
 
 Fingerprinter = Callable[[RecipeBody], str]
@@ -140,6 +140,18 @@ def recent_jobs(database: Database, limit: int) -> list[FinishedJob]:
             )
             for row in connection.execute(query)
         ]
+
+
+def review_counts(database: Database, product_ids: Collection[str]) -> dict[str, int]:
+    query = sa.select(reviews.c.product_id, sa.func.count()).group_by(reviews.c.product_id)
+    with database.read() as connection:
+        return {
+            product_id: count
+            for chunk in chunks(product_ids)
+            for product_id, count in connection.execute(
+                query.where(reviews.c.product_id.in_(chunk))
+            )
+        }
 
 
 def unfinished(database: Database, product_ids: Collection[str] | None = None) -> dict[str, str]:

@@ -1,12 +1,20 @@
 """Bring chosen products up to date in the calling process."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import partial
 
-from db.monitoring import unfinished
+from db.monitoring import review_counts, unfinished
 from worker.job import JobResult, Outcome, Refresher
+from worker.lockstep import in_lockstep
+from worker.pipeline.models.roles import Models
+from worker.pipeline.progress import Progress
 
 _WAIT_SECONDS = 0.5
+_BATCH_PRODUCTS = 32
+_BATCH_REVIEWS = 500
 
 
 def refresh_products(
@@ -20,14 +28,14 @@ def refresh_products(
     waiting, finished = list(product_ids), 0
     while waiting:
         skipped = []
-        for product_id in waiting:
-            progress.product(product_id, finished, len(product_ids))
-            result = refresher.refresh(product_id)
-            if result.outcome in (Outcome.PUBLISHED, Outcome.FAILED):
-                finished += 1
-                yield product_id, result
-            else:
-                skipped.append(product_id)
+        for batch in _batches(waiting, review_counts(database, waiting)):
+            progress.product(batch[0], finished, len(product_ids))
+            for product_id, result in zip(batch, _refresh(refresher, batch), strict=True):
+                if result.outcome in (Outcome.PUBLISHED, Outcome.FAILED):
+                    finished += 1
+                    yield product_id, result
+                else:
+                    skipped.append(product_id)
         states = unfinished(database, skipped)
         waiting = [each for each, state in states.items() if state != "failed"]
         for product_id in states.keys() - set(waiting):
@@ -36,3 +44,31 @@ def refresh_products(
         if waiting:
             progress.begin("Waiting for another process to finish, or its lease to run out", None)
             time.sleep(_WAIT_SECONDS)
+
+
+def _batches(product_ids: Sequence[str], sizes: Mapping[str, int]) -> list[list[str]]:
+    """The first goes alone: it loads the models, and shows how that is going."""
+    first, *rest = sorted(product_ids, key=lambda each: sizes.get(each, 0))
+    batches, reviews = [[first]], _BATCH_REVIEWS + 1
+    for product_id in rest:
+        size = sizes.get(product_id, 0)
+        if reviews + size > _BATCH_REVIEWS or len(batches[-1]) == _BATCH_PRODUCTS:
+            batches.append([])
+            reviews = 0
+        batches[-1].append(product_id)
+        reviews += size
+    return batches
+
+
+def _refresh(refresher: Refresher, batch: Sequence[str]) -> list[JobResult]:
+    if len(batch) == 1:
+        return [refresher.refresh(batch[0])]
+
+    def job(product_id: str, models: Models, clock: Callable[[], float]) -> JobResult:
+        holder = copy(refresher.holder)
+        holder.models = models
+        own = replace(refresher, holder=holder, progress=Progress(), clock=clock)
+        return own.refresh(product_id)
+
+    refresher.progress.begin(f"Summarising it with {len(batch) - 1} more", None)
+    return in_lockstep([partial(job, each) for each in batch], refresher.holder.models)

@@ -54,6 +54,7 @@ class Refresher:
     limits: WorkerSettings | None = None
     """A deadline ends the process, so only supervised workers have limits."""
     progress: Progress = field(default_factory=Progress)
+    clock: Callable[[], float] = time.perf_counter
 
     def refresh(self, product_id: str | None = None) -> JobResult:
         """Bring the next due product, or the named one, up to date.
@@ -89,7 +90,7 @@ class Refresher:
         return result
 
     def _attempt(self, lease: Lease) -> JobResult:
-        stopwatch, heartbeat = Stopwatch(), Heartbeat(lease, self.progress)
+        stopwatch, heartbeat = Stopwatch(self.clock), Heartbeat(lease, self.progress)
         seconds, snapshot = stopwatch.seconds, None
         try:
             limit = self.limits.job_deadline_seconds if self.limits else None

@@ -1,6 +1,6 @@
 """How fast revsum is, beside the paper's extraction on the same machine.
 
-    python -m benchmarks.speed DATA [--part NAME ...] [--every N]
+    python -m benchmarks.speed DATA [--part NAME ...] [--every N] [--shortest]
 
 DATA holds the folders `paper`, `computers` and `clothing`; docs/speed.md says what they are. Each
 timed run has a process and an empty SQLite database of its own, and includes loading its models.
@@ -13,6 +13,7 @@ from benchmarks.speed import baseline, precision, reviews, startup
 from benchmarks.speed.runs import Run, in_new_process, timed_run
 
 PARTS = ("ipad", "precision", "startup", "catalogue", "large")
+LARGE = 50_000
 
 
 def show(name: str, run: Run) -> None:
@@ -59,9 +60,9 @@ def catalogue(data: Path, every: int) -> None:
     compare(f"{count:,} clothing products", apart, "the same as one product", together)
 
 
-def large(data: Path, size: int) -> None:
-    records = reviews.as_one_product(reviews.computers(data, size))
-    tenth = timed_run(records[: size // 10], profile="fused", aspects="paper")
+def large(data: Path, *, shortest: bool) -> None:
+    records = reviews.computers(data, LARGE, shortest=shortest)
+    tenth = timed_run(records[: LARGE // 10], profile="fused", aspects="paper")
     whole = timed_run(records, profile="fused", aspects="paper")
     compare("one large product", whole, "a tenth of it", tenth)
 
@@ -71,14 +72,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--every", type=int, default=1, help="take every Nth clothing product")
-    parser.add_argument("--size", type=int, default=50_000, help="reviews of the large product")
+    parser.add_argument("--shortest", action="store_true", help="a large product of short reviews")
     given = parser.parse_args()
     parts = {
         "ipad": lambda: ipad(given.data),
         "precision": lambda: in_new_process(precision.report, reviews.ipad(given.data)),
         "startup": startup.report,
         "catalogue": lambda: catalogue(given.data, given.every),
-        "large": lambda: large(given.data, given.size),
+        "large": lambda: large(given.data, shortest=given.shortest),
     }
     for name in given.part or PARTS:
         parts[name]()

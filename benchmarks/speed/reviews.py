@@ -17,12 +17,13 @@ def ipad(data: Path) -> Records:
         return _distinct(file)
 
 
-def computers(data: Path, count: int) -> Records:
-    """A seeded draw from all of them."""
+def computers(data: Path, count: int, *, shortest: bool) -> Records:
+    """A seeded draw from all of them, or the shortest in a seeded order."""
     lines = []
     for path in sorted((data / "computers").glob("*.json.gz")):
         lines += gzip.decompress(path.read_bytes()).splitlines()
-    return random.Random(0).sample(_distinct(lines), count)
+    records = sorted(_distinct(lines), key=lambda each: len(each["text"]))
+    return random.Random(0).sample(records[:count] if shortest else records, count)
 
 
 def clothing_products(path: Path) -> list[Records]:

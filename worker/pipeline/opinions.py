@@ -5,7 +5,6 @@ A model is asked only where its answer could change the result.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeVar
 
 from worker.pipeline import polarity, reading
@@ -61,11 +60,6 @@ class OpinionFinder:
         )
         return [unpack(each) for each in packed]
 
-    @cached_property
-    def _router(self) -> Router:
-        names = [f"the {aspect.name}" for aspect in self._aspects]
-        return Router(self._aspects, self._workspace.models.embed(names))
-
     def _compute(self, reviews: Sequence[tuple[str, Sequence[Finding]]]) -> list[bytes]:
         with self._timing("route"):
             questions = self._route(reviews) if self._aspects else []
@@ -80,13 +74,14 @@ class OpinionFinder:
         return [pack(its, vectors) for its in found]
 
     def _route(self, reviews: Sequence[tuple[str, Sequence[Finding]]]) -> list[_Question]:
-        questions = []
+        names = [f"the {aspect.name}" for aspect in self._aspects]
+        router, questions = Router(self._aspects, self._workspace.models.embed(names)), []
         for review, (text, clauses) in enumerate(reviews):
             # A clause that names no aspect has to be plain praise or complaint.
             meanings = {clause.span: clause.embedding for clause in clauses if clause.score}
             for span in english_clauses(text):
                 passage = span.of(text)
-                routes = self._router.routes(passage, meanings.get(span))
+                routes = router.routes(passage, meanings.get(span))
                 questions += [
                     _Question(
                         review=review,
