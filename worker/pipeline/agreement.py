@@ -46,7 +46,7 @@ class Agreement:
 
     def of(self, statement: Statement, wording: Phrases, already: Phrases | None = None) -> float:
         """Per word, the share of other reviews that use its phrases, bar those `already` said."""
-        own, shared = self._reviews.get(statement.review.text, {}), 0.0
+        own, shared = self._reviews.get(statement.review.text) or Phrases(), 0.0
         for phrase, count in wording.items():
             first = already.get(phrase, 0) if already else 0
             for turn in range(first, min(first + count, _REPEATS)):

@@ -25,10 +25,10 @@ class Analysis:
     clauses: tuple[Statement, ...]
     opinions: tuple[Statement, ...]
 
-    def statements(self) -> Sequence[Statement]:
+    def statements(self) -> list[Statement]:
         """All that the review says, once: its opinions, and the clauses that hold none."""
         if not self.opinions:
-            return self.clauses
+            return list(self.clauses)
         opinions = {opinion.span: opinion for opinion in self.opinions}
         spans = sorted(opinions)
         starts = [span.start for span in spans]

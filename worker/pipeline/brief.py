@@ -1,13 +1,20 @@
 """What one summary has to say, and how it is put together from sentences."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from worker.pipeline.proportion import by_priority, is_evenly_split
 from worker.pipeline.values import OVERALL, Group, KeyPoint, Sentence
 from worker.pipeline.verification import Checked, quotation
 
 _POINTS_ON_AN_ASPECT = 5
+_REPORTING = "say|find|appreciate|praise|like|love|note|mention|report|complain|express"
+_FOLLOWING_ON = [
+    (re.compile(r"^(?:However|Additionally|Also|In addition|On the other hand), "), ""),
+    (re.compile(rf"^(?:They|Customers)(?: also)? (?=(?:{_REPORTING})\b)"), "Customers "),
+    (re.compile(r"(?i)^(?:others|some customers)(?: also)? "), "Some customers "),
+]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -75,10 +82,21 @@ class Brief:
                     room -= _length(sentence.text)
                     break
         order = sorted(chosen, key=lambda each: (not self._leads(each), self.points.index(each)))
-        return tuple(chosen[point] for point in order)
+        sentences = [chosen[point] for point in order]
+        return (*map(_as_opening, sentences[:1]), *sentences[1:])
 
     def _leads(self, point: KeyPoint) -> bool:
         return point.polarity is self.points[0].polarity
+
+
+def _as_opening(sentence: Sentence) -> Sentence:
+    """The sentence that a model wrote before this one may have been rejected, or moved."""
+    if not sentence.generated:
+        return sentence
+    text = sentence.text
+    for pattern, opening in _FOLLOWING_ON:
+        text = pattern.sub(opening, text)
+    return sentence if text == sentence.text else replace(sentence, text=text[0].upper() + text[1:])
 
 
 def _length(text: str) -> int:

@@ -69,15 +69,14 @@ def _clusters(group: Group, subject: Subject) -> Iterator[list[Statement]]:
     # "Great", "Love it" and "Five stars" are one point, however far apart their embeddings are.
     verdicts = defaultdict(list)
     # Embeddings put a claim right beside its denial, so the two never meet in one clustering.
-    sides = defaultdict(list)
+    sides: dict[tuple[Polarity, bool], list[Statement]] = defaultdict(list)
+    # Plain facts only fill out the summary of a few reviews.
+    wants_facts = len(group.reviews) <= _FEW_REVIEWS
     for statement in group.statements:
-        if statement.polarity is Polarity.NEUTRAL:
-            # Plain facts only fill out the summary of a few reviews.
-            if len(group.reviews) <= _FEW_REVIEWS or statement.aspect:
-                sides[statement.polarity, statement.negated].append(statement)
-        elif not subject.details(statement.text):
+        is_fact = statement.polarity is Polarity.NEUTRAL
+        if not (is_fact or subject.details(statement.text)):
             verdicts[statement.polarity].append(statement)
-        else:
+        elif not is_fact or wants_facts or statement.aspect:
             sides[statement.polarity, statement.negated].append(statement)
     yield from (verdicts[side] for side in sorted(verdicts))
     similarity = _SIMILARITY if group.aspect == OVERALL else _ASPECT_SIMILARITY

@@ -93,7 +93,7 @@ class _Choice:
     def _least_agreement(self, candidate: Candidate) -> float:
         """A point that few make has to earn its place by its wording."""
         voices = len(candidate.point.members)
-        if voices >= _FEW_VOICES:
+        if voices >= min(_FEW_VOICES, max(2, MAY_APPEAR_SHARE * len(self._group.reviews))):
             return 0.0
         is_idle = voices == 1 and candidate.point.quoted.strength < _STRONG_OPINION
         # Where one sentence says what nearly all say, the rest is mostly a digression.

@@ -17,6 +17,8 @@ _EXAMPLE = (
     "Customers say the zips are smooth and it can be pitched in five minutes. However, some "
     "report that it leaked in heavy rain.",
 )
+EXAMPLE_WORDS = frozenset("zip pitch pitched leaked rain".split())
+"""A small model now and then carries one into its summary."""
 _VERBS = {Polarity.POSITIVE: "praise", Polarity.NEGATIVE: "complain", Polarity.NEUTRAL: "note"}
 
 

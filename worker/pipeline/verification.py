@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sentencex import segment
 
 from worker.pipeline.entailment import Source, find_support
+from worker.pipeline.prompting import EXAMPLE_WORDS
 from worker.pipeline.safety import Safety
 from worker.pipeline.values import KeyPoint, Sentence, Statement
 from worker.pipeline.words import content_words, words
@@ -50,7 +51,7 @@ def verify(
         points = tuple(point for point in offered if _source(point) in sources)
         if len(points) == 1 and words(points[0].text) == words(text):
             text = points[0].text
-        elif not points or _is_garbled(text) or safety.forbidden_spans(text):
+        elif not points or _is_garbled(text, offered) or safety.forbidden_spans(text):
             return Checked()
         cited = tuple(dict.fromkeys(each for point in points for each in _witnesses(point)))
         return Checked(points=points, sentence=Sentence(text=text, evidence=cited, generated=True))
@@ -61,8 +62,11 @@ def verify(
     ]
 
 
-def _is_garbled(text: str) -> bool:
-    """Too short to say anything, or it says the same four words twice."""
+def _is_garbled(text: str, offered: Sequence[KeyPoint]) -> bool:
+    """It is too short, says the same four words twice, or borrows from the prompt's example."""
+    borrowed = content_words(text) & EXAMPLE_WORDS
+    if borrowed.difference(*(content_words(point.text) for point in offered)):
+        return True
     said = words(text)
     runs = [tuple(said[start : start + _MIN_WORDS]) for start in range(len(said) - _MIN_WORDS + 1)]
     return not runs or len(set(runs)) < len(runs)

@@ -45,7 +45,8 @@ EMPTY_NOUNS = frozenset(
     people person customer user family kid child wife husband son daughter friend mom one rest
     result answer difference condition shape luck addition option feature use work look feel end
     kind type case place world money order seller store amazon today thank life
-    machine pair plus minus investment decision replacement alternative improvement upgrade advantage""".split()
+    machine pair plus minus investment decision replacement alternative improvement upgrade
+    advantage""".split()
 )
 
 

@@ -131,6 +131,50 @@ def test_fluent_keeps_the_supported_sentence_and_drops_the_other():
     assert (overall.text, overall.rejected) == ("Customers say the battery is great.", 1)
 
 
+@pytest.mark.parametrize(
+    ("draft", "published"),
+    [
+        ("They also say the battery is great.", "Customers say the battery is great."),
+        ("However, some customers say the battery is great.", "Some customers say the battery"),
+        ("Customers say the battery zip is great.", "The battery is great."),
+        ("They say the battery is great and say the battery is great.", "The battery is great."),
+    ],
+)
+def test_a_draft_that_would_read_badly_is_mended_or_dropped(draft, published):
+    class Careless(StandInModels):
+        def chat(self, conversations, max_words):
+            return [draft for _ in conversations]
+
+        def entailment(self, premises, claims):
+            return [1.0 for _ in claims]
+
+    workspace = workspace_of(Careless())
+    result = summarised(*["The battery is great."] * 3, workspace=workspace, profile="fluent")
+    assert summary_of(result).text.startswith(published)
+
+
+def test_among_few_reviews_the_wording_that_others_share_is_quoted():
+    result = summarised(
+        "The strap is sturdy and the zip runs smoothly.",
+        "I like that the strap is sturdy.",
+        "Superb brass buckles adorn each corner.",
+        "Happy that the zip runs smoothly.",
+        max_words=9,
+    )
+    assert "buckles" not in summary_of(result).text
+
+
+def test_a_new_review_finds_key_points_again_only_in_its_own_groups(monkeypatch):
+    workspace, found = workspace_of(), []
+    summarised(*TABLET, workspace=workspace)
+    monkeypatch.setattr(
+        "worker.pipeline.point_cache.find_key_points",
+        lambda group, *_: found.append((group.aspect, group.rating)) or (),
+    )
+    summarised(*TABLET, ("", 5), workspace=workspace)
+    assert found == [("overall", 0), ("overall", 5)]
+
+
 @pytest.mark.parametrize("profile", ["fast", "fused", "fluent"])
 def test_the_majority_leads_and_a_quarter_is_heard(profile):
     complaints = [

@@ -22,9 +22,11 @@ class Writer(Pretrained):
         self.model._reorder_cache = _reorder_own_past
 
     def condense(self, texts: Sequence[str], max_words: int) -> list[str]:
-        limit = round(max_words * TOKENS_PER_WORD)
+        limit, start = round(max_words * TOKENS_PER_WORD), self.tokenizer.bos_token_id
         return self._generate(
             texts,
+            # With repeats allowed, BART often writes its start token over and over, and no text.
+            bad_words_ids=None if start is None else [[start, start]],
             max_length=limit,
             min_length=limit // 2,
             num_beams=1,
