@@ -7,12 +7,13 @@ timed run has a process and an empty SQLite database of its own, and includes lo
 """
 
 import argparse
+from functools import cached_property
 from pathlib import Path
 
 from benchmarks.speed import baseline, precision, reviews, startup
 from benchmarks.speed.runs import Run, in_new_process, timed_run
 
-PARTS = ("ipad", "precision", "startup", "catalogue", "large")
+PARTS = ("fused", "fast", "auto", "precision", "startup", "catalogue", "large")
 LARGE = 50_000
 
 
@@ -26,24 +27,44 @@ def show(name: str, run: Run) -> None:
     print("  " + ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages), flush=True)
 
 
-def ipad(data: Path) -> None:
-    records = reviews.ipad(data)
-    paper = in_new_process(baseline.measure, [each["text"] for each in records])
-    print(f"baseline: {paper.tokens:,} tokens, scaled up from {paper.sampled_tokens:,}")
-    print(f"  one at a time, fp32: {paper.single_seconds:,.0f} s")
-    print(f"  batched, {paper.precision}: {paper.batched_seconds:,.0f} s", flush=True)
+class Ipad:
+    """Each measurement is made once, when a part first needs it."""
 
-    fused = timed_run(records, profile="fused", aspects="paper", updates=reviews.updates())
-    show("fused", fused)
-    print(f"  {paper.single_seconds / fused.seconds:.0f} times faster than the baseline")
-    share = paper.single_seconds / fused.update_seconds
-    print(f"one new review: median {fused.update_seconds:.2f} s, 1/{share:,.0f} of the baseline")
-    fast = timed_run(records, profile="fast", aspects="paper")
-    show("fast", fast)
-    print(f"  {paper.single_seconds / fast.seconds:.0f} times faster than the baseline")
-    auto = timed_run(records, profile="fused", aspects="auto")
-    show("fused, auto aspects", auto)
-    print(f"  {auto.seconds / fused.seconds:.2f} times the time of the paper's aspects")
+    def __init__(self, data: Path) -> None:
+        self._data = data
+
+    @cached_property
+    def records(self) -> reviews.Records:
+        return reviews.ipad(self._data)
+
+    @cached_property
+    def baseline_seconds(self) -> float:
+        paper = in_new_process(baseline.measure, [each["text"] for each in self.records])
+        print(f"baseline: {paper.tokens:,} tokens, scaled up from {paper.sampled_tokens:,}")
+        print(f"  one at a time, fp32: {paper.single_seconds:,.0f} s")
+        print(f"  batched, {paper.precision}: {paper.batched_seconds:,.0f} s", flush=True)
+        return paper.single_seconds
+
+    @cached_property
+    def _fused(self) -> Run:
+        return timed_run(self.records, profile="fused", aspects="paper", updates=reviews.updates())
+
+    def fused(self) -> None:
+        slow, run = self.baseline_seconds, self._fused
+        show("fused", run)
+        print(f"  {slow / run.seconds:.0f} times faster than the baseline")
+        share = slow / run.update_seconds
+        print(f"one new review: median {run.update_seconds:.2f} s, 1/{share:,.0f} of the baseline")
+
+    def fast(self) -> None:
+        slow, run = self.baseline_seconds, timed_run(self.records, profile="fast", aspects="paper")
+        show("fast", run)
+        print(f"  {slow / run.seconds:.0f} times faster than the baseline")
+
+    def auto(self) -> None:
+        run = timed_run(self.records, profile="fused", aspects="auto")
+        show("fused, auto aspects", run)
+        print(f"  {run.seconds / self._fused.seconds:.2f} times the time of the paper's aspects")
 
 
 def compare(name: str, run: Run, other_name: str, other: Run) -> None:
@@ -74,9 +95,12 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take every Nth clothing product")
     parser.add_argument("--shortest", action="store_true", help="a large product of short reviews")
     given = parser.parse_args()
+    ipad = Ipad(given.data)
     parts = {
-        "ipad": lambda: ipad(given.data),
-        "precision": lambda: in_new_process(precision.report, reviews.ipad(given.data)),
+        "fused": ipad.fused,
+        "fast": ipad.fast,
+        "auto": ipad.auto,
+        "precision": lambda: in_new_process(precision.report, ipad.records),
         "startup": startup.report,
         "catalogue": lambda: catalogue(given.data, given.every),
         "large": lambda: large(given.data, shortest=given.shortest),

@@ -46,12 +46,11 @@ def embeddings(texts: Sequence[str], workspace: Workspace) -> dict[str, Vectors]
 
 
 def _worth_embedding(text: str) -> list[Unembedded]:
-    clauses = (
-        Unembedded.of(text, span, NO_ASPECT, polarity.statement_score(wording_score(span.of(text))))
-        for span in english_clauses(text)
-    )
-    return [each for each in clauses if each.score or _is_quotable_fact(each)]
-
-
-def _is_quotable_fact(clause: Unembedded) -> bool:
-    return clause.readability >= _QUOTABLE_FACT and FIRST_PERSON.isdisjoint(words(clause.text))
+    kept = []
+    for span in english_clauses(text):
+        score = polarity.statement_score(wording_score(span.of(text)))
+        if score or FIRST_PERSON.isdisjoint(words(span.of(text))):
+            clause = Unembedded.of(text, span, NO_ASPECT, score)
+            if score or clause.readability >= _QUOTABLE_FACT:
+                kept.append(clause)
+    return kept

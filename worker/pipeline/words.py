@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_APOSTROPHE = re.compile(r"(?: ['’´`] |['’´`])(?=[a-z])")
 _VERB = re.compile(
     r"""(?ix)\b(?:is|are|was|were|am|has|have|had|do|does|did|can|cannot|could|will|would|should
       |(?:is|are|was|do|does|did|ca|wo|has|have|\w+ould)n['’]?t
@@ -52,7 +53,7 @@ EMPTY_NOUNS = frozenset(
 
 def words(text: str) -> list[str]:
     """Lower case, with contractions closed up: "don't" and "dont" are one word."""
-    return _WORD.findall(re.sub(r"(?: ['’´`] |['’´`])(?=[a-z])", "", text.lower()))
+    return _WORD.findall(_APOSTROPHE.sub("", text.lower()))
 
 
 @lru_cache(maxsize=1 << 16)

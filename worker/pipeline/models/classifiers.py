@@ -9,6 +9,7 @@ import torch
 from transformers import AutoModelForSequenceClassification
 
 from worker.pipeline.models.deberta import trim_relative_positions
+from worker.pipeline.models.first_token import finish_only_first_token
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.roles import Leaning
 from worker.pipeline.models.runtime import Runtime
@@ -20,6 +21,7 @@ class Classifier(Pretrained):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         super().__init__(AutoModelForSequenceClassification, folder, runtime)
         trim_relative_positions(self.model)
+        finish_only_first_token(self.model)
         labels = self.model.config.id2label
         self.labels: list[str] = [labels[index].lower() for index in sorted(labels)]
 
