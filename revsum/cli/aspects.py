@@ -1,13 +1,16 @@
 """`aspects`."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from revsum import Aspect, InputError, Revsum
+import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import say, say_json
+from revsum.errors import InputError
 from worker.pipeline.aspects import built_in_sets, to_toml
 
 
@@ -32,7 +35,7 @@ def aspects(
         sets = {name: [each.name for each in its] for name, its in built_in_sets().items()}
         say_json(sets) if json else say("\n".join(f"{k}: {', '.join(v)}" for k, v in sets.items()))
         return
-    with Revsum(database_url, broker_url=broker_url) as service:
+    with revsum.Revsum(database_url, broker_url=broker_url) as service:
         product, found = service.show(product_id), service.aspects(product_id)
         if rediscover:
             service.requeue(product_id, rediscover=True)
@@ -56,7 +59,7 @@ def aspects(
         _write(found, output)
 
 
-def _write(found: tuple[Aspect, ...], output: Path) -> None:
+def _write(found: tuple[revsum.Aspect, ...], output: Path) -> None:
     if not found:
         raise InputError(f"There is nothing to write to {output}.")
     try:

@@ -1,4 +1,4 @@
-"""The commands of `revsum`."""
+"""The commands of `revsum`. They reach its exports at call time, so help needs no SQLAlchemy."""
 
 from collections.abc import Callable
 

@@ -5,12 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from revsum import Treatment
+import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import say, say_json
-from revsum.treatment import recipe_choice
-from worker.pipeline.recipe import Recipe
-from worker.settings import ModelSettings
 
 _COMPARISON = "The paper's comparison (--set mrcbert)"
 
@@ -56,11 +53,14 @@ def evaluate(
 ) -> None:
     """Score a profile on public data sets, through the real pipeline, beside baselines."""
     from revsum.cli.progress_bars import shown_progress
+    from revsum.treatment import recipe_choice
     from worker.evaluation import paper_suite, suite
     from worker.evaluation.bench import Bench
     from worker.evaluation.comparison import Plan
+    from worker.pipeline.recipe import Recipe
+    from worker.settings import ModelSettings
 
-    recipe = Recipe(**recipe_choice(Treatment(profile=profile)).defaults)
+    recipe = Recipe(**recipe_choice(revsum.Treatment(profile=profile)).defaults)
     models = ModelSettings(device=device) if device else ModelSettings()
     with shown_progress() as progress:
         bench = Bench(models.choice(), recipe, progress, tuning=tuning, slow_baselines=not quick)

@@ -1,5 +1,7 @@
 """`run` and `ingest`."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -8,19 +10,11 @@ from typing import Annotated
 
 import typer
 
-from revsum import (
-    IngestReport,
-    InputError,
-    NotFoundError,
-    Product,
-    ReadOptions,
-    Revsum,
-    RunReport,
-    Treatment,
-)
+import revsum
 from revsum.cli import ingest_view
 from revsum.cli import options as flag
 from revsum.cli.terminal import counted, say, say_json
+from revsum.errors import InputError, NotFoundError
 
 INCOMPLETE = 3
 """The exit status when some rows were rejected or a file was cut short, and the rest loaded."""
@@ -61,7 +55,7 @@ def load(
     files, is_run = files or [], context.info_name == "run"
     if not files and (dry_run or not is_run):
         raise InputError("Name a file of reviews, or - for standard input.")
-    treatment = Treatment(
+    treatment = revsum.Treatment(
         profile=profile,
         aspects=aspects,
         max_words=max_words,
@@ -69,7 +63,7 @@ def load(
         prose=prose,
         never_quote=never_quote,
     )
-    options = ReadOptions(
+    options = revsum.ReadOptions(
         product=product,
         columns=flag.parse_columns(columns),
         rating_scale=rating_scale,
@@ -78,26 +72,28 @@ def load(
         sheet=sheet,
     )
     if dry_run:
-        preview = Revsum(database_url).preview(*files, options=options, rejects=rejects)
+        preview = revsum.Revsum(database_url).preview(*files, options=options, rejects=rejects)
         say_json(preview) if json else say("\n".join(ingest_view.preview_lines(preview)))
         _exit_if_incomplete(preview.report)
         return
 
     with shown_progress() as progress:
-        service = Revsum(database_url, broker_url=broker_url, device=device, progress=progress)
+        service = revsum.Revsum(
+            database_url, broker_url=broker_url, device=device, progress=progress
+        )
         context.with_resource(service)
         action = service.run if is_run else service.ingest
         report = action(
             *files, treatment=treatment, options=options, replace=replace, rejects=rejects
         )
-    if isinstance(report, RunReport):
+    if isinstance(report, revsum.RunReport):
         _print_run(service, report, json=json)
     else:
         say_json(report) if json else say("\n".join(ingest_view.report_lines(report)))
         _exit_if_incomplete(report)
 
 
-def _print_run(service: Revsum, report: RunReport, *, json: bool) -> None:
+def _print_run(service: revsum.Revsum, report: revsum.RunReport, *, json: bool) -> None:
     from revsum.cli.product_view import print_product, print_product_list
 
     product_ids = report.ingest.product_ids if report.ingest else report.refreshed
@@ -128,7 +124,7 @@ def _print_run(service: Revsum, report: RunReport, *, json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _existing(service: Revsum, product_ids: Sequence[str]) -> list[Product]:
+def _existing(service: revsum.Revsum, product_ids: Sequence[str]) -> list[revsum.Product]:
     """A file of deletions names products that are now gone."""
     products = []
     for product_id in product_ids:
@@ -137,7 +133,7 @@ def _existing(service: Revsum, product_ids: Sequence[str]) -> list[Product]:
     return products
 
 
-def _exit_if_incomplete(report: IngestReport, status: int = INCOMPLETE) -> None:
+def _exit_if_incomplete(report: revsum.IngestReport, status: int = INCOMPLETE) -> None:
     if not report.complete:
         say("\n".join(ingest_view.problem_lines(report)), stderr=True)
         raise typer.Exit(status)

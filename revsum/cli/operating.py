@@ -1,5 +1,7 @@
 """`worker`, `status`, `failed`, `requeue` and `db upgrade`."""
 
+from __future__ import annotations
+
 import os
 import socket
 from datetime import timedelta
@@ -8,9 +10,10 @@ from typing import Annotated
 
 import typer
 
-from revsum import InputError, NotFoundError, Revsum, Status, Treatment
+import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import counted, say, say_json
+from revsum.errors import InputError, NotFoundError
 
 
 def worker(
@@ -24,7 +27,7 @@ def worker(
     # The model process is started afresh, and reads its settings from the environment.
     flags = {"DEVICE": device, "DATABASE_URL": database_url, "BROKER_URL": broker_url}
     os.environ.update({f"REVSUM_{name}": value for name, value in flags.items() if value})
-    with Revsum() as service:
+    with revsum.Revsum() as service:
         service.status()
     run_worker()
 
@@ -37,7 +40,7 @@ def status(
     json: flag.Json = False,
 ) -> None:
     """Count products by state, and list live workers and running jobs."""
-    with Revsum(database_url) as service:
+    with revsum.Revsum(database_url) as service:
         found = service.status()
     say_json(found) if json else _print_status(found)
     if check_host:
@@ -47,7 +50,7 @@ def status(
             raise NotFoundError(f"No worker on {host} is alive and able to work. See its log.")
 
 
-def _print_status(found: Status) -> None:
+def _print_status(found: revsum.Status) -> None:
     say(
         f"Products: {found.current:,} current, {found.due:,} due, {found.running:,} running, "
         f"{found.failed:,} failed"
@@ -75,7 +78,7 @@ def failed(
     json: flag.Json = False,
 ) -> None:
     """List the products that have used up their attempts."""
-    with Revsum(database_url) as service:
+    with revsum.Revsum(database_url) as service:
         failures = service.failed()
     if json:
         say_json(failures)
@@ -112,7 +115,7 @@ def requeue(
     """Queue products to be summarised again."""
     if not (product_ids or failed or outdated or every):
         raise InputError("Name the products to requeue, or pass --failed, --outdated or --all.")
-    treatment = Treatment(
+    treatment = revsum.Treatment(
         profile=profile,
         aspects=aspects,
         max_words=max_words,
@@ -120,7 +123,7 @@ def requeue(
         prose=prose,
         never_quote=never_quote,
     )
-    with Revsum(database_url, broker_url=broker_url) as service:
+    with revsum.Revsum(database_url, broker_url=broker_url) as service:
         requeued = service.requeue(
             *product_ids or (),
             failed=failed,
@@ -136,6 +139,6 @@ def requeue(
 
 def upgrade(database_url: flag.DatabaseUrl = None) -> None:
     """Create or migrate the tables. SQLite does this by itself."""
-    with Revsum(database_url) as service:
+    with revsum.Revsum(database_url) as service:
         service.upgrade_database()
     say("The tables are up to date.", stderr=True)

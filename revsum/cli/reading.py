@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from revsum import InputError, NotFoundError, Revsum
+import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import say, say_json
-from revsum.export import write_csv, write_json_lines
+from revsum.errors import InputError, NotFoundError
 
 
 class Format(StrEnum):
@@ -27,7 +27,7 @@ def show(
     json: flag.Json = False,
 ) -> None:
     """Show a product. With --aspect or --rating, one summary with its key points and evidence."""
-    with Revsum(database_url) as service:
+    with revsum.Revsum(database_url) as service:
         product = service.show(product_id)
     summary = None
     if aspect is not None or rating is not None:
@@ -66,8 +66,10 @@ def export(
     """Write the summaries as JSON Lines or CSV."""
     named_csv = output is not None and output.suffix.lower() == ".csv"
     is_csv = not json and (format is Format.CSV or (format is None and named_csv))
+    from revsum.export import write_csv, write_json_lines
+
     write = write_csv if is_csv else write_json_lines
-    with Revsum(database_url) as service:
+    with revsum.Revsum(database_url) as service:
         products = [service.show(each) for each in product_ids] if product_ids else service.export()
         if output is None:
             write(products, sys.stdout)
@@ -93,7 +95,7 @@ def changes(
     json: flag.Json = False,
 ) -> None:
     """List the products that were published or deleted, in order."""
-    with Revsum(database_url) as service:
+    with revsum.Revsum(database_url) as service:
         found = service.changes(after, limit=limit)
     if json:
         say_json(found)

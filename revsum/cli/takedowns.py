@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from revsum import NotFoundError, Revsum
+import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import counted, say, say_json
+from revsum.errors import NotFoundError
 
 ProductId = Annotated[str, typer.Argument(metavar="PRODUCT")]
 
@@ -20,7 +21,7 @@ def delete(
     json: flag.Json = False,
 ) -> None:
     """Remove reviews, or a whole product, and their words from every table."""
-    with Revsum(database_url, broker_url=broker_url) as service:
+    with revsum.Revsum(database_url, broker_url=broker_url) as service:
         deleted = service.delete(product_id, *review_ids or (), erase=erase)
     missing = sorted(set(review_ids or ()) - set(deleted))
     if json:
@@ -44,7 +45,7 @@ def hide(
     broker_url: flag.BrokerUrl = None,
 ) -> None:
     """Withhold a product's or an aspect's text, or stop a review being quoted. Counts stay."""
-    with Revsum(database_url, broker_url=broker_url) as service:
+    with revsum.Revsum(database_url, broker_url=broker_url) as service:
         service.hide(product_id, reason=reason, aspect=aspect, review_id=review_id)
     say(f"Hidden: {_scope(product_id, aspect, review_id)}.")
 
@@ -57,14 +58,14 @@ def unhide(
     broker_url: flag.BrokerUrl = None,
 ) -> None:
     """Lift a hide."""
-    with Revsum(database_url, broker_url=broker_url) as service:
+    with revsum.Revsum(database_url, broker_url=broker_url) as service:
         service.unhide(product_id, aspect=aspect, review_id=review_id)
     say(f"No longer hidden: {_scope(product_id, aspect, review_id)}. The next job restores it.")
 
 
 def hidden(database_url: flag.DatabaseUrl = None, json: flag.Json = False) -> None:
     """List the hides, with their reasons."""
-    with Revsum(database_url) as service:
+    with revsum.Revsum(database_url) as service:
         hides = service.hidden()
     if json:
         say_json(hides)

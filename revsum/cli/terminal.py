@@ -5,8 +5,6 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
-from revsum.export import to_json
-
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -32,6 +30,8 @@ def say(text: str, *, stderr: bool = False) -> None:
 
 
 def say_json(value: object) -> None:
+    from revsum.export import to_json
+
     print(to_json(value, indent=2))
 
 

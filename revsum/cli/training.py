@@ -1,25 +1,17 @@
 """`train`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-from db import schema
-from db.connection import Database
-from db.settings import DatabaseSettings
-from revsum import ReadOptions
-from revsum.cli import ingest_view
+import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import say, say_json
-from revsum.treatment import recipe_choice
 from worker.evaluation.questions import read_questions
-from worker.settings import ModelSettings
-from worker.training.corpus import Corpus, stored_corpus
 from worker.training.run import Report, Run
 
 train = typer.Typer(help="Train models on your own data.", no_args_is_help=True)
@@ -63,9 +55,11 @@ def copycat(
     json: flag.Json = False,
 ) -> None:
     """Train the paper profile's Copycat. It needs reviews, and no labels."""
-    options = ReadOptions(product=product, columns=flag.parse_columns(columns))
+    options = revsum.ReadOptions(product=product, columns=flag.parse_columns(columns))
     with _running(output, seed, device) as run:
-        corpus = _corpus(files or [], options, database_url, run)
+        from revsum.cli.training_corpus import read_corpus
+
+        corpus = read_corpus(files or [], options, database_url, run)
         from worker.training.copycat import SIZES, train_copycat
 
         report = train_copycat(corpus, SIZES[size], run, steps)
@@ -136,9 +130,11 @@ def sentiment(
     json: flag.Json = False,
 ) -> None:
     """Train a rating predictor. The defaults are the paper's, and need a GPU."""
-    options = ReadOptions(product=product, columns=flag.parse_columns(columns))
+    options = revsum.ReadOptions(product=product, columns=flag.parse_columns(columns))
     with _running(output, seed, device) as run:
-        corpus = _corpus(files or [], options, database_url, run)
+        from revsum.cli.training_corpus import read_corpus
+
+        corpus = read_corpus(files or [], options, database_url, run)
         from worker.training.sentiment import train_sentiment
         from worker.training.tuning import Tuning
 
@@ -158,30 +154,13 @@ def sentiment(
 @contextmanager
 def _running(output: Path, seed: int, device: str | None) -> Iterator[Run]:
     from revsum.cli.progress_bars import shown_progress
+    from worker.settings import ModelSettings
 
     with shown_progress() as progress:
         device = device or ModelSettings().device
         run = Run(output=output.expanduser(), seed=seed, device=device, progress=progress)
         run.check_output()
         yield run
-
-
-def _corpus(files: Sequence[Path], options: ReadOptions, url: str | None, run: Run) -> Corpus:
-    """Files pass through a database of their own, so that they are read as `ingest` reads them."""
-    from producer.ingest import ingest_files
-
-    with ExitStack() as stack:
-        if files:
-            url = f"sqlite:///{stack.enter_context(TemporaryDirectory())}/reviews.db"
-        where = DatabaseSettings(database_url=url) if url else DatabaseSettings()
-        database = stack.enter_context(closing(Database(where.database_url, where.database_schema)))
-        schema.require_current(database)
-        if files:
-            run.progress.begin("Reading rows", None)
-            report = ingest_files(database, files, options=options, recipe=recipe_choice(None))
-            if not report.complete:
-                say("\n".join(ingest_view.problem_lines(report)), stderr=True)
-        return stored_corpus(database)
 
 
 def _print(report: Report, setting: str, output: Path, *, json: bool) -> None:

@@ -196,3 +196,15 @@ def test_commands_that_run_no_model_do_not_import_torch():
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
     assert finished.stdout.splitlines()[-1] == "[]"
+
+
+def test_help_does_not_import_the_database_layer():
+    program = (
+        "import sys; from revsum.cli.commands import app\n"
+        "app(['--help'], standalone_mode=False)\n"
+        "print('sqlalchemy' in sys.modules)"
+    )
+    finished = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    assert finished.stdout.splitlines()[-1] == "False"
