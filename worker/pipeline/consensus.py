@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from worker.pipeline.agreement import Agreement, Phrases
 from worker.pipeline.candidates import Candidate, find_candidates
 from worker.pipeline.opposites import split_opposites
-from worker.pipeline.proportion import MAY_APPEAR_SHARE, MUST_APPEAR_SHARE, sides
+from worker.pipeline.proportion import MAY_APPEAR_SHARE, MUST_APPEAR_SHARE, main_topics, sides
 from worker.pipeline.subject import Subject
 from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity
 from worker.pipeline.words import content_words
@@ -42,6 +42,9 @@ def find_key_points(group: Group, subject: Subject, max_words: int) -> tuple[Key
         choice.take(1, _on(side, readable) or _on(side, candidates), needed=True)
     for side in sides(group, MAY_APPEAR_SHARE):
         choice.take(1, _on(side, sound))
+    for topic in main_topics(group):
+        if all(each.point.topic != topic for each in choice.chosen):
+            choice.take(1, [each for each in readable if each.point.topic == topic], needed=True)
     choice.take(MAX_KEY_POINTS, sound)
     choice.take(1 - len(choice.chosen), candidates, needed=True)
     return tuple(sorted((each.point for each in choice.chosen), key=lambda p: -len(p.members)))
@@ -86,8 +89,8 @@ class _Choice:
         signs = shared * quoted.readability**0.6
         worth: float = candidate.weight * signs ** (_WORDING_POWER / self.most_voices**0.5)
         if self._group.aspect == OVERALL and quoted.aspect:
-            topics = [(each.point.quoted.aspect, each.point.polarity) for each in self.chosen]
-            worth *= _SAME_ASPECT ** topics.count((quoted.aspect, quoted.polarity))
+            topics = [each.point.topic for each in self.chosen]
+            worth *= _SAME_ASPECT ** topics.count(candidate.point.topic)
         return worth
 
     def _least_agreement(self, candidate: Candidate) -> float:

@@ -131,10 +131,13 @@ def _synonym_groups(nouns: Sequence[str], workspace: Workspace) -> list[list[str
     """Each noun joins the first, and so the commonest, that means the same."""
     if not nouns:
         return []
-    vectors = workspace.models.embed(nouns)
+    # "Picture" is close to "photo" and not to "photos", but "music" is closer to "songs".
+    vectors = workspace.models.embed([*nouns, *map(singular, nouns)])
+    forms = vectors.reshape(2, len(nouns), -1)
+    similarity = (forms @ forms.transpose(0, 2, 1)).max(0)
     groups: dict[int, list[str]] = {}
     for index, noun in enumerate(nouns):
-        alike = (first for first in groups if vectors[first] @ vectors[index] >= _SYNONYMS)
+        alike = (first for first in groups if similarity[first, index] >= _SYNONYMS)
         groups.setdefault(next(alike, index), []).append(noun)
     return list(groups.values())
 

@@ -1,12 +1,15 @@
 """A summary leads with what most reviewers say, and leaves out no side that many hold."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity
+from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity, Topic
 
 MUST_APPEAR_SHARE = 0.25
 MAY_APPEAR_SHARE = 0.1
 _EVEN_SHARE = 0.4
+_TOPICS_A_SIDE = 3
+_TOPIC_VOICES = 4
 
 
 def sides(group: Group, share: float) -> list[Polarity]:
@@ -21,12 +24,33 @@ def is_evenly_split(group: Group) -> bool:
     return len(sides(group, _EVEN_SHARE)) > 1
 
 
+def main_topics(group: Group) -> dict[Topic, int]:
+    """The aspects that each side of an overall group raises most, and by how many reviewers.
+
+    A common complaint is put in many ways, so no one key point's count shows how common it is.
+    """
+    if group.aspect != OVERALL:
+        return {}
+    voiced = {(s.aspect, s.polarity, s.review.voice) for s in group.statements if s.aspect}
+    counts = Counter((aspect, side) for aspect, side, _ in sorted(voiced)).most_common()
+    return {
+        topic: count
+        for side in sides(group, MAY_APPEAR_SHARE)
+        for topic, count in [each for each in counts if each[0][1] is side][:_TOPICS_A_SIDE]
+        if count >= _TOPIC_VOICES
+    }
+
+
 def by_priority(group: Group, key_points: Sequence[KeyPoint]) -> tuple[list[KeyPoint], int]:
     """The points that a summary may use, the most needed first, and how many it must use.
 
     The sides take turns in proportion to their size, as parties take seats (Sainte-Laguë).
     """
     counts, required = _counts(group), sides(group, MUST_APPEAR_SHARE)
+    # The first point on a main topic speaks for all of it.
+    topics = main_topics(group)
+    backing = {each: topics.pop(each.topic, len(each.members)) for each in key_points}
+    key_points = sorted(key_points, key=lambda each: -backing[each])
     turns = [
         (turn > 0 or side not in required, -counts[side] / (2 * turn + 1), point)
         for side in sides(group, MAY_APPEAR_SHARE)

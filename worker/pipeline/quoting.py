@@ -2,11 +2,13 @@
 
 import math
 import re
+from functools import lru_cache
 
 from worker.pipeline.values import Span
 from worker.pipeline.wording import weights
 from worker.pipeline.words import NEGATIONS, VERDICT_WORDS, has_verb, words
 
+_LONGEST_WORD = 20
 _LEAD_IN = re.compile(
     r"""(?ix)(?:(?:
         and|but|also|plus|yet|still|anyway|anyways|oh|well(?=,)|so(?=,|\s(?:i|it|the)\b)|then
@@ -34,6 +36,10 @@ _FLAWS = [
         (r"\b(?:does|did|do|is|was|can|will|has)(?:\s?n[o'’]?t)?(?:\s(?:too|so|that))?$", 0.3),
         (r"\b(?:the|a|an|to|of|for|with|my|or|that|than)$", 0.3),
         (r"^(?:not\ only|too\ bad|not\ (?:overly|that|so)\b|now\b|such\ as|especially)", 0.35),
+        (
+            r"^(?:\w+\ )?(?:a\ )?(?:pity|shame|bummer)\b|(?:\bis|\bare|\bwas|['’]s)\ that\ \w+$",
+            0.35,
+        ),
         (r"^(?:otherwise|that['’]?s|\d+\s(?:does|did|is|was|of)\w*)\b|\bthat['’]?s\ the\b", 0.5),
         (r"\b(?:be|as|so|it['’]?s|are|were|very|because|if|when|and|but)$", 0.3),
         (r"^(?!amazing|stunning|charging|typing|gaming|shipping|sizing|\w*thing)\w{3,}ing\b", 0.6),
@@ -95,12 +101,7 @@ def readability(review_text: str, span: Span) -> float:
         score *= 0.4
     if not has_verb(core):
         score *= 0.45 if VERDICT_WORDS.isdisjoint(found) else 0.75
-    # Words that few shoppers use are often misspelt.
-    known = weights()
-    score *= 0.88 ** sum(
-        word.isalpha() and word not in known and word not in NEGATIONS for word in found
-    )
-    return max(score, 0.01)
+    return max(score * math.prod(map(_familiarity, found)), 0.01)
 
 
 def quote(text: str) -> str:
@@ -112,6 +113,18 @@ def quote(text: str) -> str:
     if not core[1:2].isupper():
         core = core[:1].upper() + core[1:]
     return f"{core}."
+
+
+@lru_cache(maxsize=1 << 16)
+def _familiarity(word: str) -> float:
+    """Words that few shoppers use are often misspelt, most of all if one slip from a common one."""
+    known = weights()
+    if not word.isalpha() or word in known or word in NEGATIONS:
+        return 1.0
+    inner = range(1, min(len(word), _LONGEST_WORD) - 2)
+    swapped = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in inner)
+    doubled = (word[: at + 1] + word[at:] for at in inner)
+    return 0.6 if len(word) > 5 and any(each in known for each in (*swapped, *doubled)) else 0.88
 
 
 def _core(text: str) -> str:

@@ -1,7 +1,7 @@
 """What a group's statements are all about, and so says nothing when it is said."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class Subject:
     words: frozenset[str]
     name_direction: "Vectors | None" = None
     """What the product's name adds to an embedding. Left in, it clusters all that name it."""
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """So that "screen" and "display" are one detail."""
 
     @classmethod
     def of_product(cls, analyses: Sequence[Analysis]) -> "Subject":
@@ -40,15 +42,20 @@ class Subject:
         direction = np.mean(naming[True], axis=0) - np.mean(naming[False], axis=0)
         return cls(words=names, name_direction=direction / max(np.linalg.norm(direction), 1e-9))
 
+    def knowing(self, aspects: Sequence[Aspect]) -> "Subject":
+        pairs = ((term, each.name) for each in aspects for term in each.terms[:_SYNONYMS])
+        return replace(self, synonyms={singular(term): singular(name) for term, name in pairs})
+
     def narrowed_to(self, aspect: Aspect) -> "Subject":
         names = content_words(" ".join((aspect.name, *aspect.terms[:_SYNONYMS])))
         return replace(self, words=self.words | names)
 
     def digest(self) -> str:
         direction = "" if self.name_direction is None else self.name_direction.tobytes().hex()
-        return digest(direction, *sorted(self.words))
+        return digest(direction, *sorted(self.words), str(sorted(self.synonyms.items())))
 
     def details(self, text: str) -> frozenset[str]:
-        found = content_words(text) - _PLAIN - self.words
+        said = content_words(text) - _PLAIN - self.words
+        found = frozenset(self.synonyms.get(word, word) for word in said)
         # A lone figure is a model number or a count of stars.
         return found if not all(map(str.isdigit, found)) else frozenset()

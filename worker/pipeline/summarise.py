@@ -42,7 +42,7 @@ def summarise(
 
     with workspace.stopwatch.timing("consensus"):
         groups = make_groups(analyses)
-        product = Subject.of_product(analyses)
+        product = Subject.of_product(analyses).knowing(aspects)
     subjects = {OVERALL: product} | {each.name: product.narrowed_to(each) for each in aspects}
     enough = [group for group in groups if len(group.reviews) >= recipe.min_reviews]
     analysis = digest(analysis_digest(aspects, workspace), *recipe.never_quote)

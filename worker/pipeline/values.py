@@ -22,6 +22,10 @@ class Polarity(StrEnum):
     NEUTRAL = "neutral"
 
 
+Topic = tuple[str | None, Polarity]
+"""One side of one aspect."""
+
+
 class Span(NamedTuple):
     start: int
     end: int
@@ -84,6 +88,10 @@ class KeyPoint:
     @property
     def polarity(self) -> Polarity:
         return self.quoted.polarity
+
+    @property
+    def topic(self) -> Topic:
+        return self.quoted.aspect, self.quoted.polarity
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

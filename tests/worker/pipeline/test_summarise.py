@@ -225,3 +225,15 @@ def test_each_aspect_of_a_clause_gets_its_own_words():
         ("keyboard", "The keyboard and speakers are excellent", "positive"),
         ("speaker", "The keyboard and speakers are excellent", "positive"),
     }
+
+
+def test_a_common_complaint_put_in_many_ways_comes_before_a_rarer_one_put_alike():
+    battery = ["is dreadful", "died quickly", "stopped charging", "was defective", "is useless"]
+    reviews = [
+        *((f"The screen is great. Order {number}.", 5) for number in range(12)),
+        *((f"The battery {fault}.", 1) for fault in battery),
+        *((f"The camera is {fault}.", 1) for fault in ("bad", "very bad", "really bad")),
+    ]
+    text = summary_of(summarised(*reviews, max_words=9)).text
+    assert "battery" in text
+    assert "camera" not in text
