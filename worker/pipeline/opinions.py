@@ -115,7 +115,10 @@ class OpinionFinder:
         """Passing mentions are left out."""
         texts = {question: span.of(question.passage) for question, span in spans.items()}
         with self._timing("polarity"):
-            scores = {q: wording_score(text, q.subject) for q, text in texts.items()}
+            scores = {
+                q: wording_score(text, q.subject) - polarity.reservation(text)
+                for q, text in texts.items()
+            }
             unclear = [q for q in texts if len(q.routes) > 1 or not polarity.is_emphatic(scores[q])]
             pairs = [(texts[question], question.subject) for question in unclear]
             leanings = _once_each(self._workspace.models.polarity, pairs)

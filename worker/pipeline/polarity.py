@@ -1,5 +1,7 @@
 """Step 4: is it praise, a complaint, or neither? Scores are roughly log-odds; 0 is neutral."""
 
+import re
+
 from worker.pipeline.models.roles import Leaning
 from worker.pipeline.values import Polarity
 
@@ -16,11 +18,25 @@ _PLAIN_COMPLAINT = -0.5
 _CLEAR_SCORE = 3.0
 _RATING_WEIGHT = 0.5
 _MIDDLE_RATING = 3.5
+_RESERVATION_WEIGHT = 2.0
+_RESERVATION = re.compile(
+    r"""(?ix)\b(?:
+        (?:only|main|biggest|minor)\ (?:\w+\ )?(?:complaint|gripe|con|downside|drawback|issue)s?
+      | i\ (?:\w+\ )?wish(?:ed)? | stars?\ off | only\ good\ for | would\ have\ (?:expected|liked)
+      | (?:is|are|was|feels?|runs?)\ a\ (?:bit|little|tad)[ ]
+        (?!better|faster|more|of\b|gem|beast|wonder)\w+
+    )\b"""
+)
 
 
 def statement_score(wording: float) -> float:
     """For a clause on no aspect, which only the wording model sees."""
     return wording if abs(wording) >= _PLAIN_WORDING else 0.0
+
+
+def reservation(text: str) -> float:
+    """Happy reviewers complain in mild words, so the wording model learnt those as praise."""
+    return _RESERVATION_WEIGHT if _RESERVATION.search(text) else 0.0
 
 
 def is_emphatic(wording: float) -> bool:

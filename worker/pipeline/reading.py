@@ -21,7 +21,7 @@ _JOINT = re.compile(r"(?i),\s+(?:(?:and|plus|so)\s+)?|\s+(?:and|&|plus|while)\s+
 _NEW_SUBJECT = re.compile(r"(?i)(?:the|i|it|its|this|my|we|they|you|there|he|she)\b")
 _DEPENDENT = re.compile(r"(?i)(?:if|when|unless|as|for|with|because|since|after|once|even)\b")
 _DENIAL = re.compile(r"(?i)\b(?:no|not|without|lacks?|wish|if|needs?)\b|n['’]t\b")
-_FILLER = re.compile(r"(?i)\b(?:the|an?|its|my|life|quality|size|also|both|too)\b|\W")
+_FILLER = re.compile(r"(?i)\b(?:the|an?|its|my|life|quality|size|also|both|too|all|of)\b|\W")
 
 
 def subject(aspect: Aspect, clause: str, route: Route) -> str:
