@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from db.monitoring import review_counts, unfinished
+from db.recipes import RecipeBody
 from worker.job import JobResult, Outcome, Refresher
 from worker.lockstep import in_lockstep
+from worker.pipeline.errors import ModelError
 from worker.pipeline.models.roles import Models
 from worker.pipeline.progress import Progress
 
@@ -22,15 +24,18 @@ def refresh_products(
 ) -> Iterator[tuple[str, JobResult]]:
     """Give each product one attempt. One that is leased elsewhere is waited for.
 
-    The holder may be a run that was killed, whose lease runs out and is then taken over.
+    The holder may be a run that was killed, whose lease runs out and is then taken over. Products
+    whose models cannot be loaded stay due, and the error is raised after the others are done.
     """
+    readiness = _Readiness(refresher)
     database, progress = refresher.queue.database, refresher.progress
     waiting, finished = list(product_ids), 0
     while waiting:
         skipped = []
         for batch in _batches(waiting, review_counts(database, waiting)):
             progress.product(batch[0], finished, len(product_ids))
-            for product_id, result in zip(batch, _refresh(refresher, batch), strict=True):
+            ready = list(filter(readiness.check, batch))
+            for product_id, result in zip(ready, _refresh(refresher, ready), strict=True):
                 if result.outcome in (Outcome.PUBLISHED, Outcome.FAILED):
                     finished += 1
                     yield product_id, result
@@ -44,6 +49,39 @@ def refresh_products(
         if waiting:
             progress.begin("Waiting for another process to finish, or its lease to run out", None)
             time.sleep(_WAIT_SECONDS)
+    readiness.raise_first_error()
+
+
+class _Readiness:
+    """Loads each recipe's models, and does not try again those that fail."""
+
+    def __init__(self, refresher: Refresher) -> None:
+        self._refresher = refresher
+        self._broken: list[RecipeBody] = []
+        self._left: list[str] = []
+        self._first_error: ModelError | None = None
+
+    def check(self, product_id: str) -> bool:
+        body = self._refresher.queue.next_recipe(product_id)
+        if body is None:
+            return True
+        if body not in self._broken:
+            try:
+                self._refresher.holder.prepare(body, self._refresher.progress)
+                return True
+            except ModelError as error:
+                self._broken.append(body)
+                self._first_error = self._first_error or error
+        self._left.append(product_id)
+        return False
+
+    def raise_first_error(self) -> None:
+        if self._first_error:
+            first, *rest = self._left
+            more = f" and {len(rest):,} more" if rest else ""
+            raise ModelError(
+                f"{self._first_error} Still due: {first}{more}."
+            ) from self._first_error
 
 
 def _batches(product_ids: Sequence[str], sizes: Mapping[str, int]) -> list[list[str]]:
@@ -61,8 +99,8 @@ def _batches(product_ids: Sequence[str], sizes: Mapping[str, int]) -> list[list[
 
 
 def _refresh(refresher: Refresher, batch: Sequence[str]) -> list[JobResult]:
-    if len(batch) == 1:
-        return [refresher.refresh(batch[0])]
+    if len(batch) <= 1:
+        return list(map(refresher.refresh, batch))
 
     def job(product_id: str, models: Models, clock: Callable[[], float]) -> JobResult:
         holder = copy(refresher.holder)

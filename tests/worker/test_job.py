@@ -27,6 +27,7 @@ from tests.support.catalogue import (
 from worker.foreground import refresh_products
 from worker.logs import JsonFormatter
 from worker.pipeline.errors import ModelError
+from worker.pipeline.models.roles import Role
 from worker.settings import WorkerSettings
 
 
@@ -229,6 +230,23 @@ def test_run_takes_over_from_one_that_was_killed(database):
     [(product_id, result)] = refresh_products(refresher_of(database), ["a"])
     assert (product_id, result.outcome) == ("a", "published")
     assert outcomes(database, "a") == ["lost", "published"]
+
+
+def test_run_finishes_the_other_products_when_one_profile_has_no_model(database):
+    tried = []
+
+    class NoCopycat(ScriptedModels):
+        def load(self, roles, progress):
+            if Role.COPYCAT in roles:
+                tried.append(roles)
+                raise ModelError("No Copycat.")
+
+    for product_id in "abcd":
+        store(database, reviews_of(product_id), profile="paper" if product_id in "ac" else "fast")
+    with pytest.raises(ModelError, match=r"No Copycat\. Still due: a and 1 more\."):
+        list(refresh_products(refresher_of(database, NoCopycat()), list("abcd")))
+    assert unfinished(database, None) == {"a": "due", "c": "due"}
+    assert len(tried) == 1
 
 
 def test_discovered_aspects_are_stored_and_a_request_to_renew_them_is_served(database):

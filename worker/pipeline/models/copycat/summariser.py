@@ -15,7 +15,10 @@ from worker.pipeline.models.runtime import Runtime
 _WINDOW_TOKENS = 256
 # A step of decoding is little work for one group, so wide batches pay.
 _BATCH_SCALE = 4
-_WAY_OUT = "Make one with `revsum train copycat --output DIR`, and set REVSUM_COPYCAT_MODEL=DIR."
+_WAY_OUT = (
+    "Make one with `revsum train copycat --output DIR`, and set REVSUM_COPYCAT_MODEL=DIR. "
+    "Or go back to the default with `revsum requeue PRODUCT --profile fused`."
+)
 
 
 class Copycat:
