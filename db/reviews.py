@@ -36,7 +36,9 @@ class _Plan:
     changed_reviews: Counter[str] = field(default_factory=Counter)
 
     def consider(self, change: ReviewChange, stored: Row | None, tombstone: Row | None) -> None:
-        if _is_stale(change, stored, tombstone):
+        if tombstone and tombstone["erased"] and not change.deleted:
+            self.counts.erased += 1
+        elif _is_stale(change, stored, tombstone):
             self.counts.stale += 1
         elif change.deleted:
             self._delete(change, stored)
@@ -129,9 +131,7 @@ def stored_review_ids(database: Database, product_id: str) -> list[str]:
 
 
 def _is_stale(change: ReviewChange, stored: Row | None, tombstone: Row | None) -> bool:
-    if tombstone and tombstone["erased"]:
-        return not change.deleted
-    if change.updated_at is None:
+    if change.updated_at is None or (tombstone and tombstone["erased"]):
         return False
     if stored and stored["updated_at"] and change.updated_at < stored["updated_at"]:
         return True

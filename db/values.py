@@ -42,4 +42,6 @@ class StoreCounts:
     """Already stored as it is, or the deletion of a review that is not stored."""
     deleted: int = 0
     stale: int = 0
-    """Older than the stored version or deletion, or erased for good."""
+    """Older than the stored version or deletion."""
+    erased: int = 0
+    """A review that was erased, and may never come back."""

@@ -14,6 +14,7 @@ from producer.tally import Tally
 BATCH_ROWS = 2000
 _BATCH_CHARACTERS = 8_000_000
 _STALE = "older than what is stored"
+_ERASED = "erased for good"
 
 
 def store_spool(database: Database, spool: Spool, recipe: RecipeChoice, tally: Tally) -> None:
@@ -88,6 +89,7 @@ class _Batch:
             tally.changed += counts.changed + counts.deleted
             tally.deleted += counts.deleted
             tally.skipped[withheld or _STALE] += counts.stale
+            tally.skipped[_ERASED] += counts.erased
             if withheld:
                 tally.skipped[withheld] += counts.unchanged
             else:

@@ -146,7 +146,7 @@ def test_erased_review_does_not_come_back(client):
     assert client.delete("/v1/products/a/reviews/r0?erase=true").json() == {"deleted": ["r0"]}
     assert client.delete("/v1/products/a/reviews/r0").status_code == 404
     report = client.post("/v1/reviews", json=records_of("a")).json()
-    assert (report["added"], report["skipped"]) == (0, 1)
+    assert (report["added"], report["skip_reasons"]) == (0, {"erased for good": 1})
 
 
 def test_products_are_searched_and_paged(client, database, published):
