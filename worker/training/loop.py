@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import shutil
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -58,6 +59,8 @@ def fit(
             torch.save(state, Path(name, _CHECKPOINT))
             save(Path(name))
             for path in sorted(Path(name).iterdir(), key=lambda each: each.name == _CHECKPOINT):
+                # safetensors writes for the owner alone, and workers may run as another user.
+                shutil.copymode(Path(name, _CHECKPOINT), path)
                 path.replace(run.output / path.name)
 
     # Tiny gradients slow a CPU several times over.

@@ -66,6 +66,10 @@ def test_it_learns(trained):
     assert trained[1]["last_loss"] < trained[1]["first_loss"] / 3
 
 
+def test_the_weights_are_as_readable_as_any_new_file(trained):
+    assert len({path.stat().st_mode for path in trained[0].iterdir()}) == 1
+
+
 def test_it_copies_a_word_outside_its_vocabulary(trained, models):
     assert "zorblax" not in folder.load(trained[0])[1].words
     assert models.blend([reviews_naming("Zorblax")])[0].startswith("My new Zorblax is ")
