@@ -126,7 +126,8 @@ def _text(summary: Summary) -> Text:
     if summary.text:
         return Text(plain(summary.text))
 
-    return Text("(Text withheld.)" if summary.key_points else "(Too little to go on.)", style="dim")
+    why = "Hidden, or waiting to be rewritten" if summary.key_points else "Too little to go on"
+    return Text(f"({why}.)", style="dim")
 
 
 def _balance(summary: Summary) -> Text:

@@ -23,7 +23,8 @@ class HttpSettings(EnvironmentSettings):
         """Refuse settings that would let in more than they seem to."""
         if self.api_read_token and self.api_token in (None, self.api_read_token):
             raise InputError(
-                "REVSUM_API_READ_TOKEN is a second token: set REVSUM_API_TOKEN to another value."
+                "REVSUM_API_READ_TOKEN is a second token. It needs REVSUM_API_TOKEN to be set too, "
+                "to a different value."
             )
         if not (self.api_token or is_loopback(self.host)):
             raise InputError(
