@@ -9,7 +9,9 @@ from worker.pipeline.values import OVERALL, Group, KeyPoint, Sentence
 from worker.pipeline.verification import Checked, quotation
 
 _POINTS_ON_AN_ASPECT = 5
-_REPORTING = "say|find|appreciate|praise|like|love|note|mention|report|complain|express"
+_REPORTING = (
+    "say|find|appreciate|praise|like|love|compliment|commend|note|mention|report|complain|express"
+)
 _FOLLOWING_ON = [
     (re.compile(r"^(?:However|Additionally|Also|In addition|On the other hand), "), ""),
     (re.compile(rf"^(?:They|Customers)(?: also)? (?=(?:{_REPORTING})\b)"), "Customers "),

@@ -24,6 +24,11 @@ class Credulous(StandInModels):
             "Many find it light, but others dislike the zip.",
             ["I find it light.", "I dislike the zip."],
         ),
+        (
+            "They also compliment the grip, laces, and toe cap, saying that it fits well.",
+            ["I like the grip.", "I like the laces.", "I like the toe cap.", "It fits well."],
+        ),
+        ("Hikers like the soft, thick leather.", ["I like the soft, thick leather."]),
         ("The grip and the laces are good.", ["The grip and the laces are good."]),
     ],
 )
