@@ -29,6 +29,8 @@ def report() -> None:
             revsum.ingest_records([{"product_id": "one", "text": text} for text in _MADE_UP])
             revsum.run()
         environment = {**os.environ, "REVSUM_DATABASE_URL": url}
+        # An installed revsum has its bytecode, as the reference's libraries do.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         for _ in range(_REPEATS):
             for name, arguments in commands.items():
                 started = time.perf_counter()
