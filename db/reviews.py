@@ -36,9 +36,10 @@ class _Plan:
     changed_reviews: Counter[str] = field(default_factory=Counter)
 
     def consider(self, change: ReviewChange, stored: Row | None, tombstone: Row | None) -> None:
-        if tombstone and tombstone["erased"] and not change.deleted:
+        is_erased = tombstone and tombstone["erased"]
+        if is_erased and not change.deleted:
             self.counts.erased += 1
-        elif _is_stale(change, stored, tombstone):
+        elif not is_erased and _is_stale(change, stored, tombstone):
             self.counts.stale += 1
         elif change.deleted:
             self._delete(change, stored)
@@ -131,7 +132,7 @@ def stored_review_ids(database: Database, product_id: str) -> list[str]:
 
 
 def _is_stale(change: ReviewChange, stored: Row | None, tombstone: Row | None) -> bool:
-    if change.updated_at is None or (tombstone and tombstone["erased"]):
+    if change.updated_at is None:
         return False
     if stored and stored["updated_at"] and change.updated_at < stored["updated_at"]:
         return True
