@@ -26,7 +26,7 @@ from worker.pipeline.recipe import Recipe
 from worker.settings import ModelSettings
 
 if TYPE_CHECKING:
-    from worker.job import Refresher
+    from worker.jobs.refresh import Refresher
 
 File = str | os.PathLike[str]
 
@@ -135,7 +135,7 @@ class Revsum:
         rejects: File | None = None,
     ) -> RunReport:
         """Ingest, then bring the files' products up to date here. With no file, all that is due."""
-        from worker.foreground import refresh_products
+        from worker.jobs.foreground import refresh_products
 
         report = self._ingest(files, treatment, options, replace, rejects) if files else None
         states = monitoring.unfinished(self._database, report.product_ids if report else None)
@@ -334,9 +334,9 @@ class Revsum:
     @cached_property
     def _refresher(self) -> "Refresher":
         from db.queue import WorkQueue
-        from worker.job import Refresher
-        from worker.model_holder import ModelHolder
-        from worker.shift import worker_name
+        from worker.jobs.model_holder import ModelHolder
+        from worker.jobs.refresh import Refresher
+        from worker.process.shift import worker_name
 
         queue = WorkQueue(self._database, QueueSettings(), worker_name(os.getpid()))
         return Refresher(queue=queue, holder=ModelHolder(self._models), progress=self._progress)

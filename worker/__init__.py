@@ -6,7 +6,7 @@ from typing import Any
 def __getattr__(name: str) -> Any:
     # Lazily, so that commands which only read settings do not import Celery.
     if name == "app":
-        from worker.celery_app import app
+        from worker.process.celery_app import app
 
         return app
     raise AttributeError(name)

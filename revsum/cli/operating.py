@@ -22,7 +22,7 @@ def worker(
     broker_url: flag.BrokerUrl = None,
 ) -> None:
     """Summarise what is due until stopped: under Celery, or with no broker by polling."""
-    from worker.service import run_worker
+    from worker.process.service import run_worker
 
     # The model process is started afresh, and reads its settings from the environment.
     flags = {"DEVICE": device, "DATABASE_URL": database_url, "BROKER_URL": broker_url}

@@ -10,7 +10,7 @@ import pytest
 import revsum
 from tests.support.servers import free_port
 from tests.support.stand_in import StandInModels
-from worker.model_holder import ModelHolder
+from worker.jobs.model_holder import ModelHolder
 
 EXAMPLE = Path(__file__).parents[2] / "examples/made-up-reviews.csv"
 ROWS = "product_id,review_id,rating,text\n" + "".join(

@@ -2,7 +2,7 @@ import pytest
 
 from db.monitoring import report_alive, report_problem, unfinished
 from tests.support.catalogue import ScriptedModels, drain, queue_of, review, rows, store
-from worker.shift import worker_name
+from worker.process.shift import worker_name
 
 
 def add(database, *product_ids):

@@ -14,8 +14,8 @@ from db.settings import QueueSettings
 from db.values import ReviewChange
 from revsum.treatment import Treatment, recipe_choice
 from tests.support.stand_in import StandInModels
-from worker.job import Outcome, Refresher
-from worker.model_holder import ModelHolder
+from worker.jobs.model_holder import ModelHolder
+from worker.jobs.refresh import Outcome, Refresher
 from worker.settings import ModelSettings
 
 OPINIONS = [

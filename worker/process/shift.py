@@ -13,8 +13,8 @@ from db.monitoring import report_problem
 from db.queue import WorkQueue
 from db.schema import require_current
 from db.settings import DatabaseSettings, QueueSettings
-from worker.job import BROKEN_PAUSE_SWEEPS, Outcome, Refresher
-from worker.model_holder import ModelHolder
+from worker.jobs.model_holder import ModelHolder
+from worker.jobs.refresh import BROKEN_PAUSE_SWEEPS, Outcome, Refresher
 from worker.pipeline.errors import ModelError, RecipeError
 from worker.settings import ModelSettings, WorkerSettings
 

@@ -3,8 +3,8 @@ import logging
 
 import pytest
 
-from worker.causes import describe
-from worker.logs import JsonFormatter
+from worker.jobs.causes import describe
+from worker.process.logs import JsonFormatter
 
 REVIEWS = ["Jane Doe sold me this.\nIt's awful!", "Rubbish"]
 

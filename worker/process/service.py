@@ -4,8 +4,8 @@ import os
 
 from db.settings import QueueSettings
 from producer.settings import BrokerSettings
+from worker.process.shift import worker_name
 from worker.settings import WorkerSettings
-from worker.shift import worker_name
 
 
 def run_worker() -> None:
@@ -13,11 +13,11 @@ def run_worker() -> None:
     # Refuse bad settings now, and not in every child.
     QueueSettings(), WorkerSettings()
     if BrokerSettings().broker_url is None:
-        from worker.polling import run_polling_worker
+        from worker.process.polling import run_polling_worker
 
         run_polling_worker()
         return
-    from worker.celery_app import app
+    from worker.process.celery_app import app
 
     name = f"revsum@{worker_name(os.getpid())}"
     app.worker_main(

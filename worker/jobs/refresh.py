@@ -1,4 +1,4 @@
-"""The one job: claim a product, compute its summaries, publish them."""
+"""Bring one due product up to date."""
 
 import gc
 import logging
@@ -14,16 +14,16 @@ from db.errors import DatabaseError, DatabaseUnavailableError, LeaseLostError
 from db.lease import Lease, Release, StageSeconds
 from db.queue import WorkQueue
 from db.snapshot import Snapshot
-from worker.causes import describe
-from worker.deadline import deadline
-from worker.heartbeat import Heartbeat
-from worker.lease_cache import LeaseCache, MakeWay
-from worker.model_holder import ModelHolder
+from worker.jobs.causes import describe
+from worker.jobs.deadline import deadline
+from worker.jobs.heartbeat import Heartbeat
+from worker.jobs.lease_cache import LeaseCache, MakeWay
+from worker.jobs.model_holder import ModelHolder
+from worker.jobs.rows import publication
 from worker.pipeline.errors import ModelError, RecipeError
 from worker.pipeline.progress import Progress, Stopwatch
 from worker.pipeline.values import Review
 from worker.pipeline.workspace import Workspace
-from worker.rows import publication
 from worker.settings import WorkerSettings
 
 BROKEN_PAUSE_SWEEPS = 15

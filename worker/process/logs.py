@@ -2,16 +2,12 @@
 
 import json
 import logging
-import re
 import sys
 from datetime import UTC, datetime
 
+from worker.jobs.causes import without_passwords
+
 _FIELDS = ("product", "attempt", "cause", "seconds")
-_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(password=)[^\s&]+")
-
-
-def without_passwords(text: str) -> str:
-    return _PASSWORD.sub(r"\1\2***", text)
 
 
 class JsonFormatter(logging.Formatter):

@@ -12,7 +12,7 @@ from tests.support.catalogue import (
     reviews_of,
     store,
 )
-from worker.foreground import refresh_products
+from worker.jobs.foreground import refresh_products
 
 PRODUCTS = ["a", "b", "c", "d"]
 

@@ -6,9 +6,9 @@ import signal
 import threading
 import time
 
-from worker.logs import configure_logging
-from worker.shift import Shift
-from worker.sweep import Sweep
+from worker.process.logs import configure_logging
+from worker.process.shift import Shift
+from worker.process.sweep import Sweep
 
 STOP_SECONDS = 20
 """How long a child has to give its lease back before it is killed."""

@@ -10,9 +10,9 @@ from celery import Celery, bootsteps, signals
 
 from producer.settings import BrokerSettings
 from producer.wake import QUEUE, TASK, Waker
-from worker.logs import configure_logging
-from worker.shift import Shift
-from worker.sweep import Sweep
+from worker.process.logs import configure_logging
+from worker.process.shift import Shift
+from worker.process.sweep import Sweep
 
 app = Celery("revsum", broker=BrokerSettings().broker_url, include=[__name__])
 app.conf.update(

@@ -12,8 +12,8 @@ from contextlib import suppress
 from db.errors import DatabaseError
 from db.monitoring import report_alive, report_problem
 from producer.wake import MAX_WAKE_UPS, Waker
+from worker.process.shift import open_queue
 from worker.settings import WorkerSettings
-from worker.shift import open_queue
 
 _ALIVE_SWEEPS = 5
 

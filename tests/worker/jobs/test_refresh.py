@@ -24,10 +24,10 @@ from tests.support.catalogue import (
     store,
     tables_holding,
 )
-from worker.foreground import refresh_products
-from worker.logs import JsonFormatter
+from worker.jobs.foreground import refresh_products
 from worker.pipeline.errors import ModelError
 from worker.pipeline.models.roles import Role
+from worker.process.logs import JsonFormatter
 from worker.settings import WorkerSettings
 
 

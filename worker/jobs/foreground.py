@@ -8,8 +8,8 @@ from functools import partial
 
 from db.monitoring import review_counts, unfinished
 from db.recipes import RecipeBody
-from worker.job import JobResult, Outcome, Refresher
-from worker.lockstep import in_lockstep
+from worker.jobs.lockstep import in_lockstep
+from worker.jobs.refresh import JobResult, Outcome, Refresher
 from worker.pipeline.errors import ModelError
 from worker.pipeline.models.roles import Models
 from worker.pipeline.progress import Progress

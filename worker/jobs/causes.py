@@ -4,11 +4,10 @@ import re
 import traceback
 from collections.abc import Iterable
 
-from worker.logs import without_passwords
-
 _MESSAGE_CHARS = 500
 _QUOTED = re.compile(r"'([^']{4,})'|\"([^\"]{4,})\"")
 _RUN_OF_WORDS = 3
+_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(password=)[^\s&]+")
 
 
 def describe(error: BaseException, review_texts: Iterable[str]) -> tuple[str, str]:
@@ -19,6 +18,10 @@ def describe(error: BaseException, review_texts: Iterable[str]) -> tuple[str, st
     cause = f"{type(error).__name__}: {_masked(message, review_texts)}".removesuffix(": ")
     frames = "".join(traceback.format_tb(error.__traceback__))
     return cause, f"Traceback (most recent call last):\n{frames}{cause}"
+
+
+def without_passwords(text: str) -> str:
+    return _PASSWORD.sub(r"\1\2***", text)
 
 
 def _masked(message: str, review_texts: Iterable[str]) -> str:

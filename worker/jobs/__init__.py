@@ -1,0 +1,1 @@
+"""The one job: claim a product, compute its summaries, publish them."""

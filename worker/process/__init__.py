@@ -1,0 +1,1 @@
+"""What keeps jobs running: Celery, polling, the sweep and the logs."""
