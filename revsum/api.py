@@ -20,7 +20,7 @@ from producer.settings import BrokerSettings
 from producer.wake import Waker
 from revsum.errors import InputError, NotFoundError, public_errors
 from revsum.treatment import Treatment, recipe_choice
-from worker.pipeline.aspects import Aspect
+from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.progress import Progress
 from worker.pipeline.recipe import Recipe
 from worker.settings import ModelSettings

@@ -11,7 +11,7 @@ from producer.report import IngestReport, Preview
 from revsum.api import Revsum, RunReport
 from revsum.errors import DatabaseError, InputError, ModelError, NotFoundError, RevsumError
 from revsum.treatment import Treatment
-from worker.pipeline.aspects import Aspect
+from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.progress import Progress
 
 __all__ = [

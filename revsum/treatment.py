@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from db.values import RecipeChoice
-from worker.pipeline.aspects import choose_aspects, read_small_file
+from worker.pipeline.aspects.sets import choose_aspects, read_small_file
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.words import words
 from worker.settings import RecipeSettings

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from worker.pipeline.aspects import built_in_sets
+from worker.pipeline.aspects.sets import built_in_sets
 from worker.pipeline.progress import Progress
 from worker.settings import ModelSettings
 
@@ -27,8 +27,8 @@ def measure(texts: Sequence[str]) -> Baseline:
     """Timed on a seeded sample of windows, and scaled up by tokens."""
     import transformers
 
+    from worker.pipeline.models.answerer import Reader
     from worker.pipeline.models.download import model_folder
-    from worker.pipeline.models.reader import Reader
     from worker.pipeline.models.runtime import Runtime
 
     transformers.logging.disable_progress_bar()

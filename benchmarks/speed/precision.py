@@ -7,15 +7,15 @@ from dataclasses import replace
 from sentencex import segment
 
 from benchmarks.speed.reviews import Records
-from worker.pipeline.aspects import built_in_sets
+from worker.pipeline.aspects.sets import built_in_sets
+from worker.pipeline.aspects.terms import mention_pattern
+from worker.pipeline.cache import Workspace
 from worker.pipeline.memory_cache import MemoryCache
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
-from worker.pipeline.routing import mention_pattern
-from worker.pipeline.safety import Safety
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Polarity, Review
-from worker.pipeline.workspace import Workspace
 from worker.settings import ModelSettings
 
 _SENTENCES = 2000
@@ -41,8 +41,8 @@ def report(records: Records) -> None:
 
 
 def _decisions(sentences: list[str], choice: ModelChoice) -> dict[tuple[str, str], set[Polarity]]:
-    from worker.pipeline.analysis import analyse
     from worker.pipeline.models.local import LocalModels
+    from worker.pipeline.read.analysis import analyse
 
     models = LocalModels(choice)
     models.load([Role.EMBEDDING, Role.READER, Role.POLARITY], Progress())

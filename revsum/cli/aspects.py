@@ -11,7 +11,7 @@ import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import say, say_json
 from revsum.errors import InputError
-from worker.pipeline.aspects import built_in_sets, to_toml
+from worker.pipeline.aspects.sets import built_in_sets, to_toml
 
 
 def aspects(

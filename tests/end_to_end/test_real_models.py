@@ -16,8 +16,8 @@ from worker.pipeline.errors import ModelError
 from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
-from worker.pipeline.prompting import conversation
 from worker.pipeline.recipe import PROFILE_ROLES
+from worker.pipeline.write.prompting import conversation
 from worker.settings import ModelSettings
 
 # The model libraries' own deprecations are not this project's to fix.

@@ -7,8 +7,8 @@ from collections import Counter
 import numpy as np
 
 from worker.pipeline.models.roles import Answer, Leaning
+from worker.pipeline.read.wording import wording_score
 from worker.pipeline.values import Span
-from worker.pipeline.wording import wording_score
 from worker.pipeline.words import content_words
 
 WIDTH = 64

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from worker.evaluation.bench import Bench, Results, as_reviews
-from worker.pipeline.analysis import Analysis, analyse
-from worker.pipeline.aspects import built_in_sets
+from worker.pipeline.aspects.sets import built_in_sets
 from worker.pipeline.models.roles import Answer, Models, Role
-from worker.pipeline.safety import Safety
+from worker.pipeline.read.analysis import Analysis, analyse
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Polarity, Span
 
 Labels = dict[tuple[int, str], set[Polarity]]

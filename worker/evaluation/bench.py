@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from worker.pipeline.cache import Workspace
 from worker.pipeline.memory_cache import MemoryCache
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.roles import Models, Role
@@ -12,7 +13,6 @@ from worker.pipeline.profiles import summarise
 from worker.pipeline.progress import Progress
 from worker.pipeline.recipe import PROFILE_ROLES, Recipe
 from worker.pipeline.values import ALL_RATINGS, OVERALL, Review, Summary
-from worker.pipeline.workspace import Workspace
 
 Results = Mapping[str, Mapping[str, float]]
 """Each system's measures."""

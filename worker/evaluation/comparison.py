@@ -13,17 +13,17 @@ from worker.evaluation.bench import Bench, Results
 from worker.evaluation.disk_cache import DiskCache
 from worker.evaluation.ipad import authors_summaries, read_reviews
 from worker.evaluation.preprocessing import preprocess
-from worker.pipeline.aspects import built_in_sets
+from worker.pipeline.aspects.sets import built_in_sets
+from worker.pipeline.cache import Workspace
 from worker.pipeline.paper import systems
 from worker.pipeline.paper.citing import Evidence
 from worker.pipeline.paper.extraction import extract, statements
 from worker.pipeline.paper.summarise import opinion_groups
 from worker.pipeline.profiles import summarise
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import PROFILE_ROLES
-from worker.pipeline.safety import Safety
-from worker.pipeline.scoring import score, sentiment_score
+from worker.pipeline.score import score, sentiment_score
 from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, Review, Span, Summary
-from worker.pipeline.workspace import Workspace
 
 Arm = Literal["aspects", "ratings", "raw"]
 """Opinions by aspect; opinions overall and by rating; whole reviews overall and by rating."""

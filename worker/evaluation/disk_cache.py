@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from worker.pipeline.cache import CacheEntry
 from worker.pipeline.errors import RecipeError
-from worker.pipeline.workspace import CacheEntry
 
 T = TypeVar("T")
 

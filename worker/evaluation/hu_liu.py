@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import fmean
 
 from worker.evaluation.bench import Bench, Results, as_reviews
-from worker.pipeline.aspects import Aspect, built_in_sets
-from worker.pipeline.discovery import discover
+from worker.pipeline.aspects.discovery import discover
+from worker.pipeline.aspects.sets import Aspect, built_in_sets
+from worker.pipeline.aspects.terms import mention_pattern
 from worker.pipeline.models.roles import Role
-from worker.pipeline.routing import mention_pattern
 
 _FEATURES = 10
 _TAG = re.compile(r"([^,\[\]{}]+)[\[{][+-]\d?[\]}]")

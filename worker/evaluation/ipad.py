@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import fmean
 
 from worker.evaluation.bench import Bench, Results
-from worker.pipeline.aspects import built_in_sets
+from worker.pipeline.aspects.sets import built_in_sets
+from worker.pipeline.aspects.terms import mention_pattern
 from worker.pipeline.models.roles import Role
-from worker.pipeline.routing import mention_pattern
-from worker.pipeline.scoring import Rouge, sentiment_score
+from worker.pipeline.score import Rouge, sentiment_score
 from worker.pipeline.values import Review
 
 _THEIR_NAMES = {"wifi": "wireless_connection", "speaker": "quality_of_speaker"}

@@ -6,9 +6,9 @@ from pathlib import Path
 from statistics import fmean
 
 from worker.evaluation.bench import Bench, Results
-from worker.pipeline.entailment import Source, find_support
 from worker.pipeline.models.roles import Role
 from worker.pipeline.values import Polarity
+from worker.pipeline.verify.entailment import Source, find_support
 
 _FALSE_KINDS = ("negated", "wrong_aspect", "invented")
 

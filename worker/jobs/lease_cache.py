@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from db.lease import Lease
 from db.snapshot import Snapshot
-from worker.pipeline.workspace import CacheEntry
+from worker.pipeline.cache import CacheEntry
 
 
 class MakeWay(Exception):

@@ -20,10 +20,10 @@ from worker.jobs.heartbeat import Heartbeat
 from worker.jobs.lease_cache import LeaseCache, MakeWay
 from worker.jobs.model_holder import ModelHolder
 from worker.jobs.rows import publication
+from worker.pipeline.cache import Workspace
 from worker.pipeline.errors import ModelError, RecipeError
 from worker.pipeline.progress import Progress, Stopwatch
 from worker.pipeline.values import Review
-from worker.pipeline.workspace import Workspace
 from worker.settings import WorkerSettings
 
 BROKEN_PAUSE_SWEEPS = 15

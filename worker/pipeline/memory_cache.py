@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from worker.pipeline.workspace import CacheEntry
+from worker.pipeline.cache import CacheEntry
 
 
 class MemoryCache:

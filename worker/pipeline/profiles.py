@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from worker.pipeline import summarise as consensus
+from worker.pipeline.cache import Workspace
 from worker.pipeline.paper import summarise as paper
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.values import ProductSummaries, Review
-from worker.pipeline.workspace import Workspace
 
 
 def summarise(

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from worker.pipeline.aspects import (
+from worker.pipeline.aspects.sets import (
     AUTO,
     Aspect,
     AspectSet,
@@ -13,10 +13,10 @@ from worker.pipeline.aspects import (
     built_in_sets,
     category_key,
 )
+from worker.pipeline.cache import digest
 from worker.pipeline.errors import RecipeError
 from worker.pipeline.models.roles import Role
 from worker.pipeline.values import ALL_RATINGS, OVERALL
-from worker.pipeline.workspace import digest
 
 PIPELINE_VERSION = "2"
 """Raise it with any change that alters results: caches then miss and products show as outdated."""

@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from worker.pipeline.analysis import analyse
-from worker.pipeline.brief import Brief
-from worker.pipeline.discovery import Discovered, discover
-from worker.pipeline.grouping import make_groups
-from worker.pipeline.opinions import analysis_digest
-from worker.pipeline.point_cache import key_points_of
+from worker.pipeline.aspects.discovery import Discovered, discover
+from worker.pipeline.cache import Workspace, digest
+from worker.pipeline.points.grouping import make_groups
+from worker.pipeline.points.key_points import key_points_of
+from worker.pipeline.points.subject import Subject
+from worker.pipeline.read.analysis import analyse
+from worker.pipeline.read.opinions import analysis_digest
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
-from worker.pipeline.safety import Safety
-from worker.pipeline.scoring import score
-from worker.pipeline.subject import Subject
+from worker.pipeline.score import score
 from worker.pipeline.values import (
     OVERALL,
     Group,
@@ -20,8 +20,8 @@ from worker.pipeline.values import (
     Review,
     Summary,
 )
-from worker.pipeline.workspace import Workspace, digest
-from worker.pipeline.writing import WRITERS, Written
+from worker.pipeline.write.brief import Brief
+from worker.pipeline.write.writers import WRITERS, Written
 
 
 def summarise(

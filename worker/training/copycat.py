@@ -11,18 +11,18 @@ from itertools import accumulate
 import torch
 
 from worker.pipeline.errors import RecipeError
-from worker.pipeline.models.copycat import folder
-from worker.pipeline.models.copycat.network import Network, Shape
-from worker.pipeline.models.copycat.tokens import (
+from worker.pipeline.models.runtime import Runtime
+from worker.pipeline.paper.copycat import folder
+from worker.pipeline.paper.copycat.network import Network, Shape
+from worker.pipeline.paper.copycat.tokens import (
     FEWEST_TOKENS,
     GROUP_REVIEWS,
     MOST_TOKENS,
     SENTENCE_ENDS,
     tokenise,
 )
-from worker.pipeline.models.copycat.vocabulary import PAD, Group, Vocabulary
-from worker.pipeline.models.runtime import Runtime
-from worker.pipeline.safety import Safety
+from worker.pipeline.paper.copycat.vocabulary import PAD, Group, Vocabulary
+from worker.pipeline.read.safety import Safety
 from worker.training.corpus import Corpus
 from worker.training.loop import Schedule, fit
 from worker.training.run import Report, Run, data_digest

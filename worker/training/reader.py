@@ -11,7 +11,7 @@ from transformers import AutoModelForQuestionAnswering
 from worker.evaluation.answers import THRESHOLD_FIELD, answer_all, f1, reader_scores
 from worker.evaluation.questions import Question
 from worker.pipeline.errors import RecipeError
-from worker.pipeline.models.reader import Reader
+from worker.pipeline.models.answerer import Reader
 from worker.pipeline.models.roles import Answer
 from worker.pipeline.values import Span
 from worker.training.run import Report, Run, data_digest, held_out

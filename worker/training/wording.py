@@ -18,8 +18,8 @@ from sklearn.preprocessing import OneHotEncoder
 from db.connection import Database
 from db.reading import rated_texts
 from db.settings import DatabaseSettings
-from worker.pipeline.splitting import split_clauses
-from worker.pipeline.wording import features
+from worker.pipeline.read.splitting import split_clauses
+from worker.pipeline.read.wording import features
 from worker.pipeline.words import FUNCTION_WORDS, words
 
 FEATURES_KEPT = 24_000

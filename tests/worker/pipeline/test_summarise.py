@@ -6,7 +6,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from tests.support.pipeline import published_text, reviews_of, summarised, summary_of, workspace_of
 from tests.support.stand_in import StandInModels
-from worker.pipeline.scoring import sentiment_score
+from worker.pipeline.score import sentiment_score
 from worker.pipeline.values import Polarity
 
 with (Path(__file__).parents[3] / "examples/made-up-reviews.csv").open(encoding="utf-8") as file:
@@ -168,7 +168,7 @@ def test_a_new_review_finds_key_points_again_only_in_its_own_groups(monkeypatch)
     workspace, found = workspace_of(), []
     summarised(*TABLET, workspace=workspace)
     monkeypatch.setattr(
-        "worker.pipeline.point_cache.find_key_points",
+        "worker.pipeline.points.key_points.find_key_points",
         lambda group, *_: found.append((group.aspect, group.rating)) or (),
     )
     summarised(*TABLET, ("", 5), workspace=workspace)

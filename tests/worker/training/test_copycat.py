@@ -10,12 +10,12 @@ import torch
 from db.snapshot import Content
 from tests.support.catalogue import outcomes, reviews_of, store
 from worker.pipeline.errors import RecipeError
-from worker.pipeline.models.copycat import folder
-from worker.pipeline.models.copycat.network import Network, Shape
-from worker.pipeline.models.copycat.tokens import detokenise, tokenise
-from worker.pipeline.models.copycat.vocabulary import Vocabulary
 from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
+from worker.pipeline.paper.copycat import folder
+from worker.pipeline.paper.copycat.network import Network, Shape
+from worker.pipeline.paper.copycat.tokens import detokenise, tokenise
+from worker.pipeline.paper.copycat.vocabulary import Vocabulary
 from worker.pipeline.progress import Progress
 from worker.settings import ModelSettings
 from worker.training.copycat import Size, divergence_weight, train_copycat

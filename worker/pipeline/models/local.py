@@ -8,17 +8,17 @@ import huggingface_hub.utils
 import transformers
 
 from worker.pipeline.errors import ModelError
+from worker.pipeline.models.answerer import Reader
 from worker.pipeline.models.chat import LocalChat
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.classifiers import Inference, StarClassifier
-from worker.pipeline.models.copycat.summariser import Copycat
 from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.embedder import Embedder
-from worker.pipeline.models.reader import Reader
 from worker.pipeline.models.remote_chat import RemoteChat
 from worker.pipeline.models.roles import Answer, Conversation, Leaning, Role
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.models.writer import Writer
+from worker.pipeline.paper.copycat.summariser import Copycat
 from worker.pipeline.progress import Progress
 from worker.pipeline.values import Vectors
 

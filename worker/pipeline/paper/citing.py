@@ -4,13 +4,13 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from worker.pipeline.entailment import Source, find_support
+from worker.pipeline.cache import Workspace
 from worker.pipeline.paper.extraction import statements
-from worker.pipeline.safety import Safety
-from worker.pipeline.splitting import split_clauses
+from worker.pipeline.read.safety import Safety
+from worker.pipeline.read.splitting import split_clauses
 from worker.pipeline.values import Review, Sentence, Statement
+from worker.pipeline.verify.entailment import Source, find_support
 from worker.pipeline.words import content_words
-from worker.pipeline.workspace import Workspace
 
 _CANDIDATES = 3
 

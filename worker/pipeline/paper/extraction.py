@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from worker.pipeline import polarity
+from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Role
+from worker.pipeline.read import polarity
+from worker.pipeline.read.safety import Safety
+from worker.pipeline.read.wording import wording_score
 from worker.pipeline.recipe import PIPELINE_VERSION
-from worker.pipeline.safety import Safety
 from worker.pipeline.values import Review, Span, Statement
-from worker.pipeline.wording import wording_score
 from worker.pipeline.words import is_negated
-from worker.pipeline.workspace import Request, Workspace, digest
 
 QUESTIONS = ("How is {}?", "What is opinion on {}?")
 _CHUNK_CHARS = 50_000

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from worker.pipeline.analysis import Analysis
-from worker.pipeline.discovery import Discovered, discover
-from worker.pipeline.grouping import make_groups
+from worker.pipeline.aspects.discovery import Discovered, discover
+from worker.pipeline.cache import Workspace
 from worker.pipeline.paper import systems
 from worker.pipeline.paper.citing import Evidence
 from worker.pipeline.paper.extraction import extract
+from worker.pipeline.points.grouping import make_groups
+from worker.pipeline.read.analysis import Analysis
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
-from worker.pipeline.safety import Safety
-from worker.pipeline.scoring import score
+from worker.pipeline.score import score
 from worker.pipeline.values import Group, ProductSummaries, Review, Statement, Summary
-from worker.pipeline.workspace import Workspace
 
 
 def summarise(

@@ -9,13 +9,13 @@ from itertools import islice
 from sentencex import segment
 from sklearn.cluster import AgglomerativeClustering
 
-from worker.pipeline.models.copycat.tokens import GROUP_REVIEWS
+from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Role
+from worker.pipeline.paper.copycat.tokens import GROUP_REVIEWS
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import PIPELINE_VERSION
-from worker.pipeline.safety import Safety
 from worker.pipeline.sampling import sample_order
 from worker.pipeline.values import Span, Statement
-from worker.pipeline.workspace import Request, Workspace, digest
 
 _WARD_DISTANCE = 1.5
 # Ward's method needs memory for every pair.

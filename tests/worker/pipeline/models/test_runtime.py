@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from worker.pipeline.errors import ModelError
+from worker.pipeline.models.answerer import best_spans
 from worker.pipeline.models.choice import ModelChoice
-from worker.pipeline.models.reader import best_spans
 from worker.pipeline.models.roles import Role
 from worker.pipeline.models.runtime import Runtime, cpu_limit
 

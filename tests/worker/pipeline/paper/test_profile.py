@@ -17,9 +17,9 @@ from tests.support.catalogue import (
 )
 from tests.support.pipeline import published_text, summarised, summary_of, workspace_of
 from tests.support.stand_in import StandInModels
-from worker.pipeline.aspects import Aspect
+from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.paper.systems import publishable
-from worker.pipeline.safety import Safety
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Review
 
 ASPECTS = (Aspect(name="battery"), Aspect(name="camera"))

@@ -1,0 +1,1 @@
+"""Step 2: choose a product's aspects, and give each opinion its own."""

@@ -1,0 +1,1 @@
+"""Step 3: gather opinions that agree into counted key points."""

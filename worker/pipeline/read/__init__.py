@@ -1,0 +1,1 @@
+"""Step 1: find the opinions in each review."""

@@ -1,0 +1,1 @@
+"""Step 5: check what a model wrote against the reviews."""

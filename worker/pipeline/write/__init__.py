@@ -1,0 +1,1 @@
+"""Step 4: turn key points into a summary."""
