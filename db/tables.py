@@ -82,6 +82,7 @@ products = sa.Table(
     *_keys("product_id"),
     sa.Column("category", sa.Text),
     sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("name", sa.Text),
 )
 
 reviews = sa.Table(
@@ -93,6 +94,7 @@ reviews = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("created_at", UtcTime),
     sa.Column("updated_at", UtcTime),
+    sa.Column("version", sa.Text),
     sa.CheckConstraint("rating BETWEEN 1 AND 5", name="rating"),
     _belongs_to("products", ("product_id",)),
 )
@@ -267,6 +269,16 @@ tombstones = sa.Table(
     *_keys(*REVIEW_KEY),
     sa.Column("deleted_at", UtcTime),
     sa.Column("erased", sa.Boolean, nullable=False),
+)
+
+# A review keeps the id that it was first stored under; `alias` is the id that its row gives now
+# that more of its columns are read. No foreign key: an erased review must still be recognised.
+review_aliases = sa.Table(
+    "review_aliases",
+    metadata,
+    *_keys(*REVIEW_KEY),
+    sa.Column("alias", Key, nullable=False),
+    sa.Index(None, "product_id", "alias"),
 )
 
 # An empty aspect and review id hide the whole product's text.
