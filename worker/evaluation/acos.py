@@ -1,20 +1,22 @@
 """Laptop-ACOS: does a sentence get the right aspects, and the right polarity towards each?"""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Literal
 
 from worker.evaluation.bench import Bench, Results, as_reviews
+from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import built_in_sets
-from worker.pipeline.models.roles import Answer, Models, Role
-from worker.pipeline.read.analysis import Analysis, analyse
+from worker.pipeline.models.roles import Role
+from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import Polarity, Span
+from worker.pipeline.values import Opinion, Polarity
 
 Labels = dict[tuple[int, str], set[Polarity]]
 """By sentence and class."""
+Part = Literal["reporting", "tuning", "training"]
 
 _GOLD_CLASSES = {
     "DISPLAY": "display",
@@ -35,42 +37,62 @@ _ASPECT_CLASSES = {each: each for each in _GOLD_CLASSES.values()} | {
 _POLARITIES = {"0": Polarity.NEGATIVE, "1": Polarity.NEUTRAL, "2": Polarity.POSITIVE}
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Label:
+    category: str
+    polarity: Polarity
+    target: tuple[int, int]
+    """Positions of words, or -1 where none says it."""
+    opinion: tuple[int, int]
+
+    @property
+    def entity(self) -> str:
+        return self.category.partition("#")[0]
+
+
 def evaluate(folder: Path, bench: Bench) -> Results:
     sentences, gold = read(folder, tuning=bench.tuning)
-    reviews, aspects = as_reviews(sentences), built_in_sets()["electronics"]
-    workspace = bench.workspace(Role.EMBEDDING, Role.READER, Role.POLARITY, Role.SENTIMENT)
-    unread = replace(workspace, models=cast(Models, _WithoutReader(workspace.models)))
-    everything = {(index, name) for index in range(len(reviews)) for name in _GOLD_CLASSES.values()}
+    workspace = bench.workspace(Role.OPINIONS, Role.EMBEDDING)
+    opinions = find_opinions(as_reviews(sentences), Safety(), workspace).opinions
+    found = predictions(assign(opinions, built_in_sets()["electronics"], workspace))
+    everything = len(sentences) * len(set(_GOLD_CLASSES.values()))
     return {
-        "revsum": score(predictions(analyse(reviews, aspects, Safety(), workspace)), gold),
-        "without the reader": score(predictions(analyse(reviews, aspects, Safety(), unread)), gold),
-        "always answering": {"aspect F1": 2 * len(gold) / (len(gold) + len(everything))},
+        "revsum": score(found, gold),
+        "always answering": {"aspect F1": 2 * len(gold) / (len(gold) + everything)},
     }
 
 
-def read(folder: Path, *, tuning: bool) -> tuple[list[str], Labels]:
-    """Dev and every fifth line of train are for reporting, and the rest is for tuning."""
+def rows(folder: Path, part: Part) -> list[tuple[str, list[Label]]]:
+    """Of every five lines of train, the first is reported, with dev, and the last is for tuning."""
     train, dev = (
         (folder / f"laptop_quad_{split}.tsv").read_text("utf-8").splitlines()
         for split in ("train", "dev")
     )
-    lines = [line for index, line in enumerate(train) if index % 5] if tuning else dev + train[::5]
+    lines = {
+        "reporting": dev + train[::5],
+        "tuning": train[4::5],
+        "training": train[1::5] + train[2::5] + train[3::5],
+    }[part]
+    cells = (line.split("\t") for line in lines)
+    return [(sentence, list(map(_label, labels))) for sentence, *labels in cells]
+
+
+def read(folder: Path, *, tuning: bool) -> tuple[list[str], Labels]:
     sentences, gold = [], defaultdict(set)
-    for index, line in enumerate(lines):
-        sentence, *labels = line.split("\t")
+    for index, (sentence, labels) in enumerate(rows(folder, "tuning" if tuning else "reporting")):
         sentences.append(sentence)
-        for _, category, polarity, _ in map(str.split, labels):
-            if name := _GOLD_CLASSES.get(category.partition("#")[0]):
-                gold[index, name].add(_POLARITIES[polarity])
+        for label in labels:
+            if name := _GOLD_CLASSES.get(label.entity):
+                gold[index, name].add(label.polarity)
     return sentences, dict(gold)
 
 
-def predictions(analyses: Sequence[Analysis]) -> Labels:
+def predictions(opinions: Iterable[Opinion]) -> Labels:
     found = defaultdict(set)
-    for index, analysis in enumerate(analyses):
-        for opinion in analysis.opinions:
-            if name := _ASPECT_CLASSES.get(opinion.aspect or ""):
-                found[index, name].add(opinion.polarity)
+    for opinion in opinions:
+        for aspect in opinion.aspects:
+            if name := _ASPECT_CLASSES.get(aspect):
+                found[int(opinion.review.review_id), name].add(opinion.polarity)
     return dict(found)
 
 
@@ -85,17 +107,15 @@ def score(found: Labels, gold: Labels) -> dict[str, float]:
     }
 
 
-class _WithoutReader:
-    """Takes every routed clause, whole, as an answer."""
+def _label(cell: str) -> Label:
+    def positions(pair: str) -> tuple[int, int]:
+        first, end = pair.split(",")
+        return int(first), int(end)
 
-    def __init__(self, models: Models) -> None:
-        self._models = models
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._models, name)
-
-    def fingerprint(self, role: Role) -> str:
-        return "none" if role is Role.READER else self._models.fingerprint(role)
-
-    def read(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
-        return [Answer(span=Span(0, len(each)), margin=0) for each in passages]
+    target, category, polarity, opinion = cell.split()
+    return Label(
+        category=category,
+        polarity=_POLARITIES[polarity],
+        target=positions(target),
+        opinion=positions(opinion),
+    )

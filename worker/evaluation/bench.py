@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from worker.pipeline.cache import Workspace
-from worker.pipeline.memory_cache import MemoryCache
+from worker.pipeline.cache import MemoryCache, Workspace
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.roles import Models, Role
-from worker.pipeline.profiles import summarise
 from worker.pipeline.progress import Progress
 from worker.pipeline.recipe import PROFILE_ROLES, Recipe
+from worker.pipeline.summarise import summarise
 from worker.pipeline.values import ALL_RATINGS, OVERALL, Review, Summary
 
 Results = Mapping[str, Mapping[str, float]]

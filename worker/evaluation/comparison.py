@@ -17,12 +17,12 @@ from worker.pipeline.aspects.sets import built_in_sets
 from worker.pipeline.cache import Workspace
 from worker.pipeline.paper import systems
 from worker.pipeline.paper.citing import Evidence
-from worker.pipeline.paper.extraction import extract, statements
-from worker.pipeline.paper.summarise import opinion_groups
-from worker.pipeline.profiles import summarise
+from worker.pipeline.paper.extraction import as_opinions, extract
+from worker.pipeline.points.grouping import make_groups
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import PROFILE_ROLES
 from worker.pipeline.score import score, sentiment_score
+from worker.pipeline.summarise import summarise
 from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, Review, Span, Summary
 
 Arm = Literal["aspects", "ratings", "raw"]
@@ -92,11 +92,8 @@ def _preprocessed(reviews: Sequence[Review]) -> list[Review]:
 
 def _whole(reviews: Sequence[Review]) -> list[Group]:
     """The overall and per-rating groups, with each review as one input."""
-    said = [statements(each, [(Span(0, len(each.text)), None)], Safety()) for each in reviews]
-    return [
-        replace(group, statements=tuple(dict.fromkeys(group.statements)))
-        for group in opinion_groups(reviews, said)
-    ]
+    said = (as_opinions(each, [(Span(0, len(each.text)), None)], Safety()) for each in reviews)
+    return make_groups(reviews, [opinion for its in said for opinion in its])
 
 
 def _write(system: str, reviews: Sequence[Review], arm: Arm, workspace: Workspace) -> Texts:
@@ -104,12 +101,12 @@ def _write(system: str, reviews: Sequence[Review], arm: Arm, workspace: Workspac
     if arm == "raw":
         groups = _whole(reviews)
     else:
-        groups = opinion_groups(reviews, extract(reviews, _aspect_names(), safety, workspace))
+        groups = make_groups(reviews, extract(reviews, _aspect_names(), safety, workspace))
     if arm == "aspects":
         groups = [each for each in groups if each.aspect != OVERALL and each.rating == ALL_RATINGS]
     else:
         groups = [each for each in groups if each.aspect == OVERALL]
-    said = [systems.inputs(group.statements) for group in groups]
+    said = [systems.inputs(group.opinions) for group in groups]
     if system == "BART":
         documents = list(map(systems.Document.of, said))
     else:

@@ -7,10 +7,12 @@ from pathlib import Path
 from statistics import fmean
 
 from worker.evaluation.bench import Bench, Results, as_reviews
-from worker.pipeline.aspects.discovery import discover
+from worker.pipeline.aspects.discovery import Discovered, discover
 from worker.pipeline.aspects.sets import Aspect, built_in_sets
-from worker.pipeline.aspects.terms import mention_pattern
+from worker.pipeline.aspects.terms import is_mentioned
 from worker.pipeline.models.roles import Role
+from worker.pipeline.read.opinions import find_opinions
+from worker.pipeline.read.safety import Safety
 
 _FEATURES = 10
 _TAG = re.compile(r"([^,\[\]{}]+)[\[{][+-]\d?[\]}]")
@@ -18,11 +20,12 @@ _KINDS = frozenset({"camera", "phone", "player", "product", "unit", "mp3", "dvd"
 
 
 def evaluate(folder: Path, bench: Bench) -> Results:
-    workspace = bench.workspace(Role.EMBEDDING)
+    workspace = bench.workspace(Role.OPINIONS, Role.EMBEDDING)
     discovered, built_in = {}, []
     for file in sorted(folder.glob("*_*.txt")):
         texts, features = read(file)
-        aspects = discover(as_reviews(texts), None, workspace).aspects
+        opinions = find_opinions(as_reviews(texts), Safety(), workspace).opinions
+        aspects = discover(opinions, Discovered(), workspace).aspects
         discovered[file.stem.partition("_")[0]] = coverage(features, aspects)
         built_in.append(coverage(features, built_in_sets()["electronics"]))
     if not discovered:
@@ -46,9 +49,5 @@ def read(file: Path) -> tuple[list[str], list[str]]:
 
 
 def coverage(features: Sequence[str], aspects: Sequence[Aspect]) -> float:
-    """An aspect covers a feature if the router would send the feature's name to it by a term."""
-    patterns = [mention_pattern(aspect) for aspect in aspects]
-    return fmean(
-        any(match["term"] for pattern in patterns for match in pattern.finditer(feature))
-        for feature in features
-    )
+    """An aspect covers a feature whose name holds one of its terms."""
+    return fmean(any(is_mentioned(each, feature) for each in aspects) for feature in features)

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from worker.evaluation.bench import Bench, Results
 from worker.pipeline.aspects.sets import built_in_sets
-from worker.pipeline.aspects.terms import mention_pattern
+from worker.pipeline.aspects.terms import is_mentioned
 from worker.pipeline.models.roles import Role
 from worker.pipeline.score import Rouge, sentiment_score
 from worker.pipeline.values import Review
@@ -52,9 +52,7 @@ def evaluate(folder: Path, bench: Bench) -> Results:
         groups = [ours[name].group for name in texts]
         pairs = list(zip(texts.values(), groups, strict=True))
         return {
-            "name their aspect": fmean(
-                bool(mention_pattern(each).search(texts[each.name])) for each in aspects
-            ),
+            "name their aspect": fmean(is_mentioned(each, texts[each.name]) for each in aspects),
             "sentiment": fmean(
                 sentiment_score(group.mean_rating or 0, predicted)
                 for group, predicted in zip(groups, stars, strict=True)
