@@ -13,7 +13,6 @@ from db.connection import Database
 from db.errors import DatabaseUnavailableError, LeaseLostError
 from db.feed import announce
 from db.publishing import Publication, replace_rows
-from db.recipes import to_discover_again
 from db.settings import QueueSettings
 from db.snapshot import Snapshot
 from db.statements import chunks, now, upsert
@@ -113,13 +112,10 @@ class Lease:
                 "backlog": backlog,
                 "bulk": backlog > BULK_REVIEWS,
             }
-            discovered = publication.discovered
-            if row.rediscover_revision > snapshot.revision:
-                discovered = to_discover_again(discovered)
             self._update(
                 connection,
                 done_revision=snapshot.revision,
-                discovered=discovered,
+                discovered=publication.discovered,
                 fingerprint=publication.fingerprint,
                 attempts=0,
                 **NO_LEASE,

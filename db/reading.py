@@ -61,6 +61,8 @@ class Summary:
     review_count: int
     positive_count: int
     negative_count: int
+    unread_count: int = 0
+    """Those of the reviews that are not in English. They count toward ratings only."""
     mean_rating: float | None
     predicted_stars: int | None
     sentiment_score: float | None
@@ -144,14 +146,6 @@ def discovered_of(database: Database, product_id: str) -> Discovered | None:
     with database.read() as connection:
         discovered: Discovered | None = connection.scalar(query)
     return discovered
-
-
-def rated_texts(database: Database) -> list[tuple[str, float]]:
-    """Every stored review that has both, for training."""
-    query = sa.select(reviews.c.text, reviews.c.rating)
-    with database.read() as connection:
-        rows = connection.execute(query.where(reviews.c.text != "", reviews.c.rating.is_not(None)))
-        return [(text, rating) for text, rating in rows]
 
 
 @cache

@@ -23,10 +23,6 @@ def load_recipe(connection: sa.Connection, recipe_id: str) -> RecipeBody:
     return body
 
 
-def to_discover_again(discovered: Discovered | None) -> Discovered | None:
-    return None if discovered is None else {**discovered, "again": True}
-
-
 def choose_recipes(
     connection: sa.Connection, locked: Iterable[WorkRow], choice: RecipeChoice
 ) -> list[str]:

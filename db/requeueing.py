@@ -7,11 +7,11 @@ import sqlalchemy as sa
 
 from db.connection import Database
 from db.monitoring import Fingerprinter, is_outdated
-from db.recipes import choose_recipes, to_discover_again
+from db.recipes import choose_recipes
 from db.statements import chunks, now
 from db.tables import products, work
 from db.values import RecipeChoice
-from db.work import BULK_REVIEWS, WorkRow, lock, make_due
+from db.work import BULK_REVIEWS, lock, make_due
 
 
 def failed_products(database: Database, limit: int | None) -> list[str]:
@@ -37,7 +37,6 @@ def requeue(
     overrides: Mapping[str, Any],
     *,
     bulk: bool = False,
-    rediscover: bool = False,
 ) -> list[str]:
     """Make products due with fresh attempts, and return those that exist."""
     requeued = []
@@ -57,17 +56,8 @@ def requeue(
             )
             these = work.update().where(work.c.product_id.in_(stored))
             connection.execute(these.values(attempts=0, not_before=soonest))
-            if rediscover:
-                for product_id in stored:
-                    _ask_for_discovery(connection, locked[product_id])
         requeued += stored
     return requeued
-
-
-def _ask_for_discovery(connection: sa.Connection, row: WorkRow) -> None:
-    its = work.update().filter_by(product_id=row.product_id)
-    asked = to_discover_again(row.discovered)
-    connection.execute(its.values(discovered=asked, rediscover_revision=work.c.wanted_revision))
 
 
 def _stored(connection: sa.Connection, product_ids: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from db.connection import Database
 from db.errors import DatabaseError
 from db.tables import metadata
 
-VERSION = "0002"
+VERSION = "0003"
 """The newest revision, written here so that ordinary commands need not import Alembic."""
 
 VERSION_TABLE = "revsum_version"

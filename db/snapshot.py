@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from db.connection import Database
 from db.recipes import Discovered, RecipeBody, load_recipe
 from db.statements import chunks, now
-from db.tables import hides, products, reviews
+from db.tables import hides, products, reviews, work
 from db.work import WorkRow
 
 
@@ -18,6 +19,7 @@ class Content(NamedTuple):
 
     text: str
     rating: float | None
+    created_at: datetime | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -64,11 +66,17 @@ class Snapshot:
         return _hidden(connection, self.product_id) - self.hidden_review_ids - {""}
 
 
+def snapshot_of(database: Database, product_id: str) -> Snapshot:
+    with database.read() as connection:
+        row = connection.execute(sa.select(work).filter_by(product_id=product_id)).one()
+        return Snapshot.take(connection, row)
+
+
 def _hidden(connection: sa.Connection, product_id: str) -> frozenset[str]:
     hidden = sa.select(hides.c.review_id).filter_by(product_id=product_id)
     return frozenset(connection.scalars(hidden))
 
 
 def _contents(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str, Content]:
-    query = sa.select(reviews.c.review_id, reviews.c.text, reviews.c.rating).where(which)
-    return {key: Content(text, rating) for key, text, rating in connection.execute(query)}
+    query = sa.select(reviews.c.review_id, *(reviews.c[name] for name in Content._fields))
+    return {key: Content(*its) for key, *its in connection.execute(query.where(which))}

@@ -19,7 +19,9 @@ from producer.report import IngestReport, Preview
 from producer.settings import BrokerSettings
 from producer.wake import Waker
 from revsum.errors import InputError, NotFoundError, public_errors
+from revsum.opinions import OpinionReport, read_opinions, scratch_database
 from revsum.treatment import Treatment, recipe_choice
+from worker.jobs.model_holder import ModelHolder
 from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.progress import Progress
 from worker.pipeline.recipe import Recipe
@@ -124,6 +126,15 @@ class Revsum:
             options=options or ReadOptions(),
             rejects=Path(rejects) if rejects else None,
         )
+
+    @public_errors()
+    def opinions(
+        self, *files: File, aspects: str | Path | None = None, options: ReadOptions | None = None
+    ) -> OpinionReport:
+        """Find the opinions in files' reviews, on an aspect or not, and store nothing."""
+        paths, recipe = [Path(file) for file in files], recipe_choice(Treatment(aspects=aspects))
+        with scratch_database(paths, options or ReadOptions(), recipe, self._progress) as loaded:
+            return read_opinions(*loaded, self._holder, self._progress)
 
     @public_errors()
     def run(
@@ -258,7 +269,10 @@ class Revsum:
         rediscover: bool = False,
         treatment: Treatment | None = None,
     ) -> list[str]:
-        """Make products due again, with fresh attempts, and return their ids."""
+        """Make products due again, with fresh attempts, and return their ids.
+
+        Every job looks for further aspects, so `rediscover` changes nothing.
+        """
         database, overrides = self._database, recipe_choice(treatment).overrides
         known = requeueing.known_products(database, [_checked_id(each) for each in product_ids])
         if missing := [each for each in product_ids if each not in known]:
@@ -269,9 +283,7 @@ class Revsum:
         if outdated:
             chosen += requeueing.outdated_products(database, self._fingerprint, limit)
         chosen = list(dict.fromkeys(chosen))[:limit]
-        requeued = requeueing.requeue(
-            database, chosen, overrides, bulk=outdated, rediscover=rediscover
-        )
+        requeued = requeueing.requeue(database, chosen, overrides, bulk=outdated)
         self._wake(len(requeued))
         return requeued
 
@@ -332,14 +344,17 @@ class Revsum:
         return self._unchecked
 
     @cached_property
+    def _holder(self) -> ModelHolder:
+        return ModelHolder(self._models)
+
+    @cached_property
     def _refresher(self) -> "Refresher":
         from db.queue import WorkQueue
-        from worker.jobs.model_holder import ModelHolder
         from worker.jobs.refresh import Refresher
         from worker.process.shift import worker_name
 
         queue = WorkQueue(self._database, QueueSettings(), worker_name(os.getpid()))
-        return Refresher(queue=queue, holder=ModelHolder(self._models), progress=self._progress)
+        return Refresher(queue=queue, holder=self._holder, progress=self._progress)
 
     @cached_property
     def _waker(self) -> Waker | None:

@@ -10,6 +10,7 @@ from producer.options import DateOrder, ReadOptions
 from producer.report import IngestReport, Preview
 from revsum.api import Revsum, RunReport
 from revsum.errors import DatabaseError, InputError, ModelError, NotFoundError, RevsumError
+from revsum.opinions import OpinionReport, ReadOpinion
 from revsum.treatment import Treatment
 from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.progress import Progress
@@ -31,11 +32,13 @@ __all__ = [
     "ModelError",
     "NotFoundError",
     "Opinion",
+    "OpinionReport",
     "Place",
     "Preview",
     "Product",
     "ProductOverview",
     "Progress",
+    "ReadOpinion",
     "ReadOptions",
     "Revsum",
     "RevsumError",

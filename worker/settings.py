@@ -1,11 +1,14 @@
 """Settings for the processes that summarise. Importing this loads no model library."""
 
+import logging
+from functools import cache
 from pathlib import Path
 
 from pydantic import Field, HttpUrl
 
 from db.settings import EnvironmentSettings
 from worker.pipeline.models.choice import ChatServer, ModelChoice, Precision
+from worker.pipeline.models.opinions.card import SHIPPED
 from worker.pipeline.models.roles import Role
 from worker.pipeline.recipe import MaxWords, MinReviews, Profile, Prose, Recipe
 
@@ -31,8 +34,11 @@ class ModelSettings(EnvironmentSettings):
     device: str = "auto"
     precision: Precision = "auto"
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    opinions_model: str = str(SHIPPED)
+    """A folder from `revsum train opinions`."""
     reader_model: str = "deepset/tinyroberta-squad2"
-    polarity_model: str = "cross-encoder/nli-deberta-v3-small"
+    polarity_model: str | None = None
+    """Has no role."""
     sentiment_model: str = "nlptown/bert-base-multilingual-uncased-sentiment"
     writer_model: str = "facebook/bart-large-cnn"
     chat_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -47,6 +53,8 @@ class ModelSettings(EnvironmentSettings):
     chat_retries: int = Field(default=3, ge=0)
 
     def choice(self) -> ModelChoice:
+        if self.polarity_model:
+            _say_once("REVSUM_POLARITY_MODEL has no effect: the opinion reader finds polarity.")
         names = {role: getattr(self, f"{role}_model") for role in Role}
         server = ChatServer(
             url=str(self.chat_url),
@@ -69,3 +77,8 @@ class WorkerSettings(EnvironmentSettings):
     """After this long, a job saves its work and makes way if a live update is waiting."""
     sweep_seconds: float = Field(default=2, gt=0)
     """How often the table is checked for due products."""
+
+
+@cache
+def _say_once(message: str) -> None:
+    logging.getLogger("revsum").warning(message)

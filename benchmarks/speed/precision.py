@@ -7,13 +7,14 @@ from dataclasses import replace
 from sentencex import segment
 
 from benchmarks.speed.reviews import Records
+from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import built_in_sets
-from worker.pipeline.aspects.terms import mention_pattern
-from worker.pipeline.cache import Workspace
-from worker.pipeline.memory_cache import MemoryCache
+from worker.pipeline.aspects.terms import is_mentioned
+from worker.pipeline.cache import MemoryCache, Workspace
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
+from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Polarity, Review
 from worker.settings import ModelSettings
@@ -23,9 +24,9 @@ _SENTENCES = 2000
 
 def report(records: Records) -> None:
     """On sentences that name an aspect. The rest would nearly all agree, on nothing."""
-    patterns = [mention_pattern(aspect) for aspect in built_in_sets()["paper"]]
+    aspects = built_in_sets()["paper"]
     sentences = {each.strip() for record in records for each in segment("en", record["text"])}
-    naming = sorted(each for each in sentences if any(p.search(each) for p in patterns))
+    naming = sorted(each for each in sentences if any(is_mentioned(a, each) for a in aspects))
     sample = random.Random(0).sample(naming, _SENTENCES)
     choice = ModelSettings().choice()
     exact, reduced = (
@@ -42,14 +43,14 @@ def report(records: Records) -> None:
 
 def _decisions(sentences: list[str], choice: ModelChoice) -> dict[tuple[str, str], set[Polarity]]:
     from worker.pipeline.models.local import LocalModels
-    from worker.pipeline.read.analysis import analyse
 
     models = LocalModels(choice)
-    models.load([Role.EMBEDDING, Role.READER, Role.POLARITY], Progress())
+    models.load([Role.EMBEDDING, Role.OPINIONS], Progress())
     reviews = [Review(review_id=each, text=each) for each in sentences]
     workspace = Workspace(models=models, cache=MemoryCache())
     found = defaultdict(set)
-    for analysis in analyse(reviews, built_in_sets()["paper"], Safety(), workspace):
-        for opinion in analysis.opinions:
-            found[analysis.review.review_id, opinion.aspect].add(opinion.polarity)
+    opinions = find_opinions(reviews, Safety(), workspace).opinions
+    for opinion in assign(opinions, built_in_sets()["paper"], workspace):
+        for aspect in opinion.aspects:
+            found[opinion.review.review_id, aspect].add(opinion.polarity)
     return found

@@ -22,7 +22,7 @@ def aspects(
         Path | None, typer.Option("--output", "-o", help="Write a new file to edit, for --aspects.")
     ] = None,
     rediscover: Annotated[
-        bool, typer.Option("--rediscover", help="Look for further aspects in the next job.")
+        bool, typer.Option("--rediscover", help="Queue a job. Each looks for further aspects.")
     ] = False,
     database_url: flag.DatabaseUrl = None,
     broker_url: flag.BrokerUrl = None,
@@ -38,7 +38,7 @@ def aspects(
     with revsum.Revsum(database_url, broker_url=broker_url) as service:
         product, found = service.show(product_id), service.aspects(product_id)
         if rediscover:
-            service.requeue(product_id, rediscover=True)
+            service.requeue(product_id)
             say("Queued for another look. Start a worker, or: revsum run", stderr=True)
     counts = {each.aspect: each.review_count for each in product.summaries if not each.rating}
     if json:

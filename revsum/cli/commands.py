@@ -9,6 +9,7 @@ from revsum.cli import (
     evaluating,
     loading,
     operating,
+    opinions,
     reading,
     serving,
     takedowns,
@@ -28,7 +29,7 @@ app.command(
 )(loading.load)
 app.command("ingest", help="Store files' reviews and queue their products.")(loading.load)
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Read": [reading.show, aspects.aspects, reading.export, reading.changes],
+    "Read": [reading.show, aspects.aspects, opinions.opinions, reading.export, reading.changes],
     "Operate": [operating.worker, operating.status, operating.failed, operating.requeue],
     "Take down": [takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden],
 }

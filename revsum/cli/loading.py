@@ -74,7 +74,7 @@ def load(
     if dry_run:
         preview = revsum.Revsum(database_url).preview(*files, options=options, rejects=rejects)
         say_json(preview) if json else say("\n".join(ingest_view.preview_lines(preview)))
-        _exit_if_incomplete(preview.report)
+        exit_if_incomplete(preview.report)
         return
 
     with shown_progress() as progress:
@@ -90,7 +90,7 @@ def load(
         _print_run(service, report, json=json)
     else:
         say_json(report) if json else say("\n".join(ingest_view.report_lines(report)))
-        _exit_if_incomplete(report)
+        exit_if_incomplete(report)
 
 
 def _print_run(service: revsum.Revsum, report: revsum.RunReport, *, json: bool) -> None:
@@ -119,7 +119,7 @@ def _print_run(service: revsum.Revsum, report: revsum.RunReport, *, json: bool) 
     for product_id, cause in report.failed.items():
         say(f"Could not summarise {product_id}: {cause}", stderr=True)
     if report.ingest:
-        _exit_if_incomplete(report.ingest, 1 if report.failed else INCOMPLETE)
+        exit_if_incomplete(report.ingest, 1 if report.failed else INCOMPLETE)
     if report.failed:
         raise typer.Exit(1)
 
@@ -133,7 +133,7 @@ def _existing(service: revsum.Revsum, product_ids: Sequence[str]) -> list[revsum
     return products
 
 
-def _exit_if_incomplete(report: revsum.IngestReport, status: int = INCOMPLETE) -> None:
+def exit_if_incomplete(report: revsum.IngestReport, status: int = INCOMPLETE) -> None:
     if not report.complete:
         say("\n".join(ingest_view.problem_lines(report)), stderr=True)
         raise typer.Exit(status)

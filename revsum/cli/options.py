@@ -30,7 +30,7 @@ Aspects = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE",
-        help="auto, electronics, clothing, home, general, paper or a TOML file.",
+        help="auto, a built-in set (see: revsum aspects) or a TOML file.",
         rich_help_panel=_HOW,
     ),
 ]

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from db.reading import Product, Summary
-from revsum.cli.terminal import console, counted, plain
+from revsum.cli.terminal import console, counted, plain, unread_notice
 
 _BAR = 20
 _MARKS = {"positive": ("+", "green"), "negative": ("-", "red"), "neutral": ("=", "dim")}
@@ -32,7 +32,8 @@ def print_summary(product: Product, summary: Summary) -> None:
 def print_product_list(products: Sequence[Product]) -> None:
     for product in products:
         if overall := product.summary():
-            _print(iter([_heading(product, overall), _indented(_text(overall))]))
+            notices = _notice(product, overall) if overall.unread_count else ()
+            _print(iter([_heading(product, overall), *notices, _indented(_text(overall))]))
 
 
 def _print(parts: Iterator[RenderableType]) -> None:
@@ -50,7 +51,7 @@ def _overview(product: Product) -> Iterator[RenderableType]:
         )
         return
     yield _heading(product, overall)
-    yield from _notice(product)
+    yield from _notice(product, overall)
     yield Padding(_text(overall), (1, 2, 1, 2))
 
     by_stars = {stars: product.summary(rating=stars) for stars in range(5, 0, -1)}
@@ -72,7 +73,7 @@ def _overview(product: Product) -> Iterator[RenderableType]:
 
 def _detail(product: Product, summary: Summary) -> Iterator[RenderableType]:
     yield _heading(product, summary)
-    yield from _notice(product)
+    yield from _notice(product, summary)
     yield Text.assemble("  ", _balance(summary), "  ", _counts(summary))
     yield Padding(_text(summary), (1, 2, 0, 2))
 
@@ -117,15 +118,18 @@ def _heading(product: Product, summary: Summary) -> Text:
     return Text.assemble((plain(" · ".join(title)), "bold"), f" · {facts}")
 
 
-def _notice(product: Product) -> Iterator[Text]:
+def _notice(product: Product, summary: Summary) -> Iterator[Text]:
     if product.state in _STATES:
         yield Text(_STATES[product.state], style="yellow")
+    if summary.unread_count and summary.text:
+        yield Text(unread_notice(summary.unread_count), style="dim")
 
 
 def _text(summary: Summary) -> Text:
     if summary.text:
         return Text(plain(summary.text))
-
+    if summary.unread_count and not summary.key_points:
+        return Text(unread_notice(summary.unread_count), style="dim")
     why = "Hidden, or waiting to be rewritten" if summary.key_points else "Too little to go on"
     return Text(f"({why}.)", style="dim")
 

@@ -37,3 +37,8 @@ def say_json(value: object) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def unread_notice(count: int) -> str:
+    verb = "is" if count == 1 else "are"
+    return f"{counted(count, 'review')} {verb} unread: only English is summarised."

@@ -11,6 +11,7 @@ import typer
 import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import say, say_json
+from revsum.errors import InputError
 from worker.evaluation.questions import read_questions
 from worker.training.run import Report, Run
 
@@ -29,6 +30,14 @@ Files = Annotated[
 Output = Annotated[
     Path, typer.Option(metavar="DIR", help="The model's folder. An unfinished run there resumes.")
 ]
+Examples = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[FILE]...", help="Your own examples, as JSON Lines.", readable=False),
+]
+Data = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The public sets: start afresh, not from the shipped model."),
+]
 Seed = Annotated[int, typer.Option(min=0, max=2**32, help="The same seed gives the same model.")]
 Base = Annotated[str, typer.Option(help="The model to start from: a hub name or a folder.")]
 Epochs = Annotated[int, typer.Option(min=1, help="Passes over the data.")]
@@ -37,6 +46,58 @@ BatchSize = Annotated[int, typer.Option(min=1, help="Examples in one step.")]
 LearningRate = Annotated[float, typer.Option(min=1e-8, max=1, help="At its peak.")]
 MaxTokens = Annotated[int, typer.Option(min=16, max=512, help="In one example.")]
 FrozenLayers = Annotated[int, typer.Option(min=0, help="Leave the lowest as they are: quicker.")]
+
+
+@train.command()
+def opinions(
+    output: Output,
+    files: Examples = None,
+    data: Data = None,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the data.")] = 3,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=1e-8, max=1, help="By default 3e-4 with --data, else 5e-5.")
+    ] = None,
+    seed: Seed = 0,
+    device: flag.Device = None,
+    json: flag.Json = False,
+) -> None:
+    """Tune the opinion reader on your own examples, or rebuild it from public data."""
+    _need_examples(files, data)
+    with _running(output, seed, device) as run:
+        from worker.training.opinions.course import plan_course
+
+        course = plan_course(files or [], data, epochs, learning_rate, run)
+        from worker.training.opinions.train import train_opinions
+
+        report = train_opinions(course, run)
+    _print(report, "REVSUM_OPINIONS_MODEL", output, json=json)
+
+
+@train.command()
+def clauses(
+    output: Output,
+    files: Examples = None,
+    data: Data = None,
+    epochs: Epochs = 2,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=1e-8, max=1, help="By default 1e-3 with --data, else 3e-4.")
+    ] = None,
+    seed: Seed = 0,
+    device: flag.Device = None,
+    json: flag.Json = False,
+) -> None:
+    """Tune the writer of key points on your own examples, or rebuild it from public data."""
+    _need_examples(files, data)
+    with _running(output, seed, device) as run:
+        from worker.pipeline.models.clauses.card import SHIPPED
+        from worker.training.clauses.examples import gather_examples
+
+        examples = gather_examples(files or [], data, seed)
+        from worker.training.clauses.train import train_clauses
+
+        start, rate = (None, 1e-3) if data else (SHIPPED, 3e-4)
+        report = train_clauses(examples, start, epochs, learning_rate or rate, run)
+    _print(report, "REVSUM_CLAUSES_MODEL", output, json=json)
 
 
 @train.command()
@@ -149,6 +210,14 @@ def sentiment(
         )
         report = train_sentiment(corpus, tuning, run, reviews)
     _print(report, "REVSUM_SENTIMENT_MODEL", output, json=json)
+
+
+def _need_examples(files: list[Path] | None, data: Path | None) -> None:
+    if not (files or data):
+        raise InputError(
+            "Name a file of your own examples, or --data with the folder of public sets. "
+            "docs/training.md describes both."
+        )
 
 
 @contextmanager

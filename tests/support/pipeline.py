@@ -1,10 +1,9 @@
 """Run the pipeline on a few made-up reviews."""
 
 from tests.support.stand_in import StandInModels
-from worker.pipeline.cache import Workspace
-from worker.pipeline.memory_cache import MemoryCache
-from worker.pipeline.profiles import summarise
+from worker.pipeline.cache import MemoryCache, Workspace
 from worker.pipeline.recipe import Recipe
+from worker.pipeline.summarise import summarise
 from worker.pipeline.values import Review
 
 

@@ -5,9 +5,9 @@ import zlib
 from collections import Counter
 
 import numpy as np
+from worker.pipeline.read.wording import wording_score
 
 from worker.pipeline.models.roles import Answer, Leaning
-from worker.pipeline.read.wording import wording_score
 from worker.pipeline.values import Span
 from worker.pipeline.words import content_words
 

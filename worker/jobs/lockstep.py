@@ -21,7 +21,7 @@ Job = Callable[[Models, Callable[[], float]], T]
 """It is given the models, and a clock that counts only its own share of the time."""
 
 # Earlier steps go first, so that the jobs ahead wait for the rest.
-_STEP_ORDER = """embed read read_as_paper polarity blend condense condense_as_paper chat
+_STEP_ORDER = """opinions embed read_as_paper blend condense condense_as_paper chat
     entailment stars""".split()
 
 

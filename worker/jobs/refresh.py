@@ -19,11 +19,10 @@ from worker.jobs.deadline import deadline
 from worker.jobs.heartbeat import Heartbeat
 from worker.jobs.lease_cache import LeaseCache, MakeWay
 from worker.jobs.model_holder import ModelHolder
-from worker.jobs.rows import publication
+from worker.jobs.rows import publication, reviews_of
 from worker.pipeline.cache import Workspace
 from worker.pipeline.errors import ModelError, RecipeError
 from worker.pipeline.progress import Progress, Stopwatch
-from worker.pipeline.values import Review
 from worker.settings import WorkerSettings
 
 BROKEN_PAUSE_SWEEPS = 15
@@ -120,15 +119,10 @@ class Refresher:
     def _summarise_and_publish(
         self, lease: Lease, snapshot: Snapshot, progress: Progress, stopwatch: Stopwatch
     ) -> None:
-        from worker.pipeline.profiles import summarise
+        from worker.pipeline.summarise import summarise
 
         recipe, models = self.holder.prepare(snapshot.recipe, progress), self.holder.models
-        reviews = [
-            Review(
-                review_id=key, text=text, rating=rating, hidden=key in snapshot.hidden_review_ids
-            )
-            for key, (text, rating) in snapshot.reviews.items()
-        ]
+        reviews = reviews_of(snapshot)
         cache = LeaseCache(lease, snapshot, self._should_make_way(time.monotonic()))
         workspace = Workspace(models=models, cache=cache, progress=progress, stopwatch=stopwatch)
         result = summarise(
@@ -161,7 +155,7 @@ class Refresher:
 
 @cache
 def _import_pipeline() -> None:
-    import_module("worker.pipeline.profiles")
+    import_module("worker.pipeline.summarise")
     # The model libraries' objects stay for good, and each job would scan them several times.
     gc.freeze()
 

@@ -1,13 +1,21 @@
-"""Turn the pipeline's values into the tables' rows."""
+"""Between the tables' rows and the pipeline's values."""
 
 from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
 from db.publishing import Publication
+from db.snapshot import Snapshot
 from db.statements import Row
 from db.tables import SCORES
-from worker.pipeline.values import ProductSummaries, Statement
+from worker.pipeline.values import Opinion, ProductSummaries, Review
+
+
+def reviews_of(snapshot: Snapshot) -> list[Review]:
+    return [
+        Review(review_id=key, hidden=key in snapshot.hidden_review_ids, **content._asdict())
+        for key, content in sorted(snapshot.reviews.items())
+    ]
 
 
 def publication(
@@ -33,6 +41,7 @@ def publication(
                 "review_count": len(group.reviews),
                 "positive_count": group.positive_count,
                 "negative_count": group.negative_count,
+                "unread_count": group.unread_count,
                 "mean_rating": group.mean_rating,
                 "profile": profile,
             }
@@ -51,18 +60,19 @@ def publication(
             key_point_reviews += [{**place, **_span(member)} for member in point.members]
         for position, sentence in enumerate(summary.sentences):
             place = {**key, "position": position, "sentence": sentence.text}
-            citations += [{**place, **_span(statement)} for statement in sentence.evidence]
+            citations += [{**place, **_span(opinion)} for opinion in sentence.evidence]
     return Publication(
         fingerprint=fingerprint,
         opinions=[
             {
                 **_span(opinion),
                 "product_id": product_id,
-                "aspect": opinion.aspect,
+                "aspect": aspect,
                 "text": opinion.text,
                 "polarity": opinion.polarity.value,
             }
             for opinion in result.opinions
+            for aspect in opinion.aspects
         ],
         summaries=summaries,
         key_points=key_points,
@@ -73,6 +83,6 @@ def publication(
     )
 
 
-def _span(statement: Statement) -> dict[str, Any]:
-    start, end = statement.span
-    return {"review_id": statement.review.review_id, "start_char": start, "end_char": end}
+def _span(opinion: Opinion) -> dict[str, Any]:
+    start, end = opinion.span
+    return {"review_id": opinion.review.review_id, "start_char": start, "end_char": end}

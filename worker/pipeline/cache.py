@@ -27,6 +27,19 @@ class Cache(Protocol):
         """`more_to_come` says that the same step has further chunks to compute."""
 
 
+class MemoryCache:
+    """For running the pipeline with no database."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, CacheEntry] = {}
+
+    def get(self, keys: Collection[str]) -> Mapping[str, bytes]:
+        return {key: self.entries[key].value for key in keys if key in self.entries}
+
+    def put(self, entries: Sequence[CacheEntry], *, more_to_come: bool) -> None:
+        self.entries.update((entry.key, entry) for entry in entries)
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Request(Generic[T]):
     """One input to a model. `key` is a digest of all that the result depends on."""

@@ -18,15 +18,21 @@ from worker.pipeline.errors import RecipeError
 from worker.pipeline.models.roles import Role
 from worker.pipeline.values import ALL_RATINGS, OVERALL
 
-PIPELINE_VERSION = "2"
-"""Raise it with any change that alters results: caches then miss and products show as outdated."""
+VERSIONS = {
+    "read": "read 1",
+    "aspects": "aspects 1",
+    "points": "points 1",
+    "write": "write 1",
+    "paper": "paper 1",
+}
+"""Raise a step's with any change to its results: its cache misses, and products are outdated."""
 
 Profile = Literal["fused", "fast", "fluent", "paper"]
 Prose = Literal["overall", "main", "all"]
 MaxWords = Annotated[int, Field(ge=5, le=300)]
 MinReviews = Annotated[int, Field(ge=1)]
 
-_ANALYSIS_ROLES = (Role.EMBEDDING, Role.READER, Role.POLARITY, Role.SENTIMENT)
+_ANALYSIS_ROLES = (Role.EMBEDDING, Role.OPINIONS, Role.SENTIMENT)
 PROFILE_ROLES: dict[Profile, tuple[Role, ...]] = {
     "fused": (*_ANALYSIS_ROLES, Role.WRITER, Role.VERIFIER),
     "fast": _ANALYSIS_ROLES,
@@ -36,6 +42,7 @@ PROFILE_ROLES: dict[Profile, tuple[Role, ...]] = {
         Role.COPYCAT,
         Role.PAPER_READER,
         Role.EMBEDDING,
+        Role.OPINIONS,
         Role.WRITER,
         Role.VERIFIER,
         Role.SENTIMENT,
@@ -83,7 +90,7 @@ class Recipe(BaseModel):
     def fingerprint(self, of_model: Callable[[Role], str]) -> str:
         """Equal for two results made by the same code, models and recipe."""
         return digest(
-            PIPELINE_VERSION,
+            *VERSIONS.values(),
             self.model_dump_json(),
             *(aspect.model_dump_json() for aspect in self._built_in_aspects()),
             *map(of_model, PROFILE_ROLES[self.profile]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -45,6 +46,7 @@ class Review:
     review_id: str
     text: str
     rating: float | None = None
+    created_at: datetime | None = None
     hidden: bool = False
     """Counted, but never quoted or cited."""
 
@@ -60,19 +62,24 @@ class Review:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
-class Statement:
-    """One thing that a review says. With an aspect, it is an opinion."""
+class Opinion:
+    """One piece of praise or complaint in a review."""
 
     review: Review
     span: Span
     text: str
-    aspect: str | None
     polarity: Polarity
-    strength: float
-    """How plainly it is praise or complaint, from 0 to 1."""
-    negated: bool
-    readability: float
+    targets: tuple[str, ...] = ()
+    """The words that name what is judged. Many opinions have none."""
+    topics: tuple[str, ...] = ()
+    """What the reader takes it to be about."""
+    aspects: tuple[str, ...] = ()
+    """Those of the product's aspects that it is about."""
+    strength: float = 1.0
+    """The reader's confidence in the polarity, up to 1."""
+    clarity: float = 1.0
     """How well it reads on its own, up to 1. At 0 it is never quoted."""
+    is_hazard: bool = False
     embedding: Vectors
 
 
@@ -81,8 +88,8 @@ class KeyPoint:
     """Something that reviewers agree on, in the words of one of them."""
 
     text: str
-    quoted: Statement
-    members: tuple[Statement, ...]
+    quoted: Opinion
+    members: tuple[Opinion, ...]
     """One for each review that makes the point, the closest first."""
 
     @property
@@ -91,13 +98,13 @@ class KeyPoint:
 
     @property
     def topic(self) -> Topic:
-        return self.quoted.aspect, self.quoted.polarity
+        return next(iter(self.quoted.aspects), None), self.quoted.polarity
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Sentence:
     text: str
-    evidence: tuple[Statement, ...]
+    evidence: tuple[Opinion, ...]
     generated: bool
 
 
@@ -119,9 +126,11 @@ class Group:
     aspect: str
     rating: int
     reviews: tuple[Review, ...]
-    statements: tuple[Statement, ...]
+    opinions: tuple[Opinion, ...]
     positive_count: int
     negative_count: int
+    unread_count: int
+    """Those of the reviews that are in another language."""
     voices: Mapping[Polarity, frozenset[str]]
     """Who praises and who complains. Someone may do both."""
 
@@ -147,7 +156,7 @@ class Summary:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class ProductSummaries:
-    opinions: tuple[Statement, ...]
+    opinions: tuple[Opinion, ...]
     summaries: tuple[Summary, ...]
     discovered: Mapping[str, Any] | None
     """To be stored, and handed to the product's next job."""

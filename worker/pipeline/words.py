@@ -5,13 +5,6 @@ from functools import lru_cache
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _APOSTROPHE = re.compile(r"(?: ['’´`] |['’´`])(?=[a-z])")
-_VERB = re.compile(
-    r"""(?ix)\b(?:is|are|was|were|am|has|have|had|do|does|did|can|cannot|could|will|would|should
-      |(?:is|are|was|do|does|did|ca|wo|has|have|\w+ould)n['’]?t
-      |\w+\s?['’]\s?(?:s|re|m|ve|ll)|its|i|we|you|they|it|\w{3,}ed|came|broke|went|love
-      |(?:work|look|feel|fit|run|last|take|make|keep|seem|get|go|come|need|lack|hold)e?s?|sounds)\b
-      |\b(?:the|this)\s\w+\s(?:\w+\s)?\w+s\s\w"""
-)
 
 NEGATIONS = frozenset(
     """not no never nothing none nor neither without hardly barely cannot cant dont doesnt
@@ -34,21 +27,6 @@ VERDICT_WORDS = frozenset(
     disappointing unhappy""".split()
 )
 """They pass judgement and say nothing else."""
-PRODUCT_WORDS = frozenset(
-    """thing product item unit device gadget purchase buy choice model everything life quality work
-    worked working seem seemed market really lot way made own owned""".split()
-)
-"""With verdict words and the product's name, they make a sentence that fits any product."""
-EMPTY_NOUNS = frozenset(
-    """thing product item unit device purchase buy stuff piece model version choice deal job gift
-    present time day week month year hour minute way lot bit amount part point reason fact idea
-    problem issue complaint downside drawback con pro news review reviewer star rating experience
-    people person customer user family kid child wife husband son daughter friend mom one rest
-    result answer difference condition shape luck addition option feature use work look feel end
-    kind type case place world money order seller store amazon today thank life
-    machine pair plus minus investment decision replacement alternative improvement upgrade
-    advantage""".split()
-)
 
 
 def words(text: str) -> list[str]:
@@ -84,8 +62,3 @@ def singular(word: str) -> str:
 
 def is_negated(text: str) -> bool:
     return not NEGATIONS.isdisjoint(words(text))
-
-
-def has_verb(text: str) -> bool:
-    """A guess, from the commonest verbs and endings, that tells a sentence from a phrase."""
-    return bool(_VERB.search(text))

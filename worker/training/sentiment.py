@@ -59,7 +59,7 @@ def train_sentiment(corpus: Corpus, tuning: Tuning, run: Run, most_reviews: int)
 
 
 def _rated(corpus: Corpus, product: str) -> list[Review]:
-    return [Review(review_id="", text=text, rating=r) for text, r in corpus[product] if r]
+    return [Review(review_id="", text=text, rating=r) for text, r, _ in corpus[product] if r]
 
 
 def _sample(products: Iterable[Sequence[Review]], most: int, seed: int) -> list[Review]:

@@ -36,7 +36,7 @@ def test_every_sentence_cites_its_own_group_and_the_length_holds(tablet):
         assert len(summary.text.split()) <= 30
         for sentence in summary.sentences:
             assert sentence.evidence
-            assert set(sentence.evidence) <= set(summary.group.statements)
+            assert set(sentence.evidence) <= set(summary.group.opinions)
 
 
 def test_a_key_point_has_one_polarity_and_one_member_a_review(tablet):

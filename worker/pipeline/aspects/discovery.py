@@ -1,25 +1,32 @@
-"""Work out a product's aspects from its reviews. Names are keys, so one that is given stays."""
+"""Work out a product's aspects from what its reviewers discuss. Names are keys, so they stay."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, ConfigDict
 
-from worker.pipeline.aspects.nouns import Nouns
+from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import Aspect, built_in_aspects, built_in_sets
-from worker.pipeline.aspects.terms import mention_pattern
+from worker.pipeline.aspects.terms import SAME_MEANING, is_called, meanings
 from worker.pipeline.cache import Workspace
-from worker.pipeline.sampling import sample_texts
-from worker.pipeline.values import Review
+from worker.pipeline.models.opinions.card import GENERAL
+from worker.pipeline.values import Opinion
 from worker.pipeline.words import singular
 
-MAX_DISCOVERED = 15
-_SAMPLE_REVIEWS = 3000
-_CANDIDATES = 60
-_SYNONYMS = 0.69
-_MIN_SHARE = 0.004
-_CUE_WEIGHT = 0.25
-_DOMAIN_SHARE = 0.08
+MAIN_ASPECTS = 15
+"""So many are found at one time."""
+MOST_ASPECTS = 25
+"""Later topics join those that are stored, up to this many. Then the least discussed give way."""
+
+_LEAST_REVIEWERS = 3
+_LEAST_SHARE = 0.005
+_FEW_REVIEWERS = 30
+_WHOLE_PRODUCT_SHARE = 0.2
+_MOST_PARTS = 40
+_LONGEST_NAME = 30
+
+Voices = dict[Aspect, set[str]]
+"""Who has an opinion on each."""
 
 
 class Discovered(BaseModel):
@@ -27,125 +34,103 @@ class Discovered(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    aspects: tuple[Aspect, ...]
-    review_count: int
-    again: bool = False
-    """Someone has asked for another look."""
+    aspects: tuple[Aspect, ...] = ()
 
 
-def discover(
-    reviews: Sequence[Review], earlier: Discovered | None, workspace: Workspace
-) -> Discovered:
-    """Looks again only when the reviews have doubled, or on request, and then only adds."""
-    texts = sample_texts(reviews, limit=None)
-    if earlier and not earlier.again and len(texts) < max(2 * earlier.review_count, 1):
-        return earlier
-    # An aspect that nobody mentions any more has no rows, and can give up its place.
-    kept = [
-        aspect for aspect in (earlier.aspects if earlier else ()) if _mentions(aspect, texts, 1)
-    ]
+def discover(opinions: Sequence[Opinion], earlier: Discovered, workspace: Workspace) -> Discovered:
+    """Given its own result and the same opinions, it changes nothing."""
+    reviewers = len({each.review.voice for each in opinions})
+    is_small = reviewers < _FEW_REVIEWERS
+    least = max(_LEAST_REVIEWERS, _LEAST_SHARE * reviewers)
     with workspace.stopwatch.timing("discover"):
-        found = _find(texts[:_SAMPLE_REVIEWS], kept, workspace)
-    return Discovered(aspects=(*kept, *found)[:MAX_DISCOVERED], review_count=len(texts))
+        fitting = _fitting_set(opinions)
+        topics = _topics(opinions, fitting)
+        found = topics | _parts(opinions, list(topics), least, workspace)
+    # Too few reviews repeat a topic, so a small product takes what suits its kind.
+    worthy = [a for a in found if len(found[a]) >= least or (is_small and a in fitting)]
+    main = sorted(worthy, key=lambda each: (-len(found[each]), each.name))[:MAIN_ASPECTS]
+
+    kept = [built_in_aspects().get(each.name, each) for each in earlier.aspects]
+    by_name = {each.name: each for each in (*kept, *main)}
+    new = [each for each in main if not any(is_called(old, each.name) for old in kept)]
+    aspects = [by_name[each.name] for each in (*kept, *new)]
+    if len(aspects) > MOST_ASPECTS:
+        counts = Counter(name for o in assign(opinions, aspects, workspace) for name in o.aspects)
+        ranked = sorted(aspects, key=lambda each: (each not in main, -counts[each.name]))
+        aspects = [each for each in aspects if each in ranked[:MOST_ASPECTS]]
+    return Discovered(aspects=tuple(aspects))
 
 
-def _find(texts: Sequence[str], kept: Sequence[Aspect], workspace: Workspace) -> list[Aspect]:
-    nouns = Nouns.of(texts)
-    own_names = nouns.own_names()
-    # The frames are rare in a small product, so there one is enough to show that a word is a noun.
-    judged = {
-        nouns.spelling(noun): count
-        for noun, count in sorted(nouns.judged.items(), key=lambda pair: (-pair[1], pair[0]))
-        if noun not in own_names
-        and count >= max(1 + (len(texts) > 100), nouns.mentioned[noun] / 10)
+def _fitting_set(opinions: Sequence[Opinion]) -> tuple[Aspect, ...]:
+    """The built-in set whose own topics are raised most, with those that suit any product."""
+    general = built_in_sets()["general"]
+    raised = Counter(topic for each in opinions for topic in each.topics)
+
+    def fit(aspects: Sequence[Aspect]) -> int:
+        return sum(raised[each.name] for each in aspects if each not in general)
+
+    best = max((its for name, its in built_in_sets().items() if name != "paper"), key=fit)
+    return (*best, *general) if fit(best) else general
+
+
+def _topics(opinions: Sequence[Opinion], fitting: Sequence[Aspect]) -> Voices:
+    """A topic that the fitting set counts as part of an aspect is not one of its own."""
+    voices: Voices = defaultdict(set)
+    named = {each.name: each for each in fitting}
+    for opinion in opinions:
+        for topic in opinion.topics:
+            if topic not in named:
+                plain = built_in_aspects().get(topic) or Aspect(name=topic)
+                named[topic] = next((each for each in fitting if is_called(each, topic)), plain)
+            if topic != GENERAL:
+                voices[named[topic]].add(opinion.review.voice)
+    return dict(voices)
+
+
+def _parts(
+    opinions: Sequence[Opinion], known: Sequence[Aspect], least: float, workspace: Workspace
+) -> Voices:
+    """Things that many judge and that the reader has no one topic for, such as a turntable."""
+    about = defaultdict(list)
+    for opinion in opinions:
+        for target in opinion.targets if opinion.clarity else ():
+            *first, last = target.lower().split()
+            about[" ".join((*first, singular(last)))].append(opinion)
+    voices = {name: {each.review.voice for each in its} for name, its in about.items()}
+    names = [
+        name
+        for name in sorted(about, key=lambda name: (-len(voices[name]), name))
+        if len(voices[name]) >= least
+        and len(name) <= _LONGEST_NAME
+        and name.replace(" ", "").isalpha()
+        and _is_part(about[name])
+        and not any(is_called(each, name) for each in known)
+    ][:_MOST_PARTS]
+    return {
+        Aspect(name=name, terms=tuple(others)): voices[name].union(*map(voices.__getitem__, others))
+        for name, others in _synonyms(names, known, workspace).items()
     }
-    likely = [
-        _without(aspect, own_names)
-        for aspect in (*_domain(judged), *built_in_sets()["general"])
-        if singular(aspect.name) not in own_names
-    ]
-    aspects = {aspect.name: aspect for aspect in (*reversed(likely), *kept)}
-    judgements, new_nouns = Counter[str](), []
-    for noun in list(judged)[:_CANDIDATES]:
-        if aspect := _owner(noun, [*kept, *likely]) or _named(noun, built_in_aspects().values()):
-            aspects.setdefault(aspect.name, aspect)
-            judgements[aspect.name] += judged[noun]
+
+
+def _is_part(opinions: Sequence[Opinion]) -> bool:
+    """Neither the product itself, which gets general verdicts, nor another word for a topic."""
+    topics = Counter(topic for each in opinions for topic in each.topics)
+    is_whole = topics[GENERAL] >= _WHOLE_PRODUCT_SHARE * len(opinions)
+    return not is_whole and 2 * max(topics.values(), default=0) < len(opinions)
+
+
+def _synonyms(
+    names: Sequence[str], known: Sequence[Aspect], workspace: Workspace
+) -> Mapping[str, Sequence[str]]:
+    """Each name joins the first that means the same. Those that join a known aspect are dropped."""
+    if not names:
+        return {}
+    groups: dict[str, list[str]] = {each.name: [] for each in known}
+    vectors = meanings([*groups, *names], workspace)
+    for name in names:
+        twin = next((e for e in groups if vectors[e] @ vectors[name] >= SAME_MEANING), None)
+        if twin is None:
+            groups[name] = []
         else:
-            new_nouns.append(noun)
-    for name, *synonyms in _synonym_groups(new_nouns, workspace):
-        terms = dict.fromkeys(
-            singular(each) for each in (name, *synonyms) if singular(each) != name
-        )
-        aspects.setdefault(name, Aspect(name=name, terms=tuple(terms)))
-        judgements[name] += sum(judged[each] for each in (name, *synonyms))
-
-    scores = {}
-    for name in aspects.keys() - {aspect.name for aspect in kept}:
-        mentions = _mentions(aspects[name], texts, len(texts))
-        is_built_in = name in built_in_aspects()
-        # "Overpriced" and "easy to use" pass judgement with no noun in a frame.
-        evidence = (
-            max(judgements[name], _CUE_WEIGHT * mentions) if is_built_in else judgements[name]
-        )
-        if mentions >= max(2 if is_built_in and judgements[name] else 3, _MIN_SHARE * len(texts)):
-            scores[name] = evidence**0.6 * mentions**0.4
-    return [aspects[name] for name in sorted(scores, key=lambda name: (-scores[name], name))]
-
-
-def _domain(judged: Mapping[str, int]) -> tuple[Aspect, ...]:
-    """The built-in set that suits the product, if any. A blouse's buttons are not its controls."""
-    general = {aspect.name for aspect in built_in_sets()["general"]}
-
-    def fit(aspects: Sequence[Aspect]) -> list[int]:
-        own = [aspect for aspect in aspects if aspect.name not in general]
-        found = Counter[str]()
-        for noun, count in judged.items():
-            if aspect := _owner(noun, own):
-                found[aspect.name] += count
-        return list(found.values())
-
-    fits = {name: fit(aspects) for name, aspects in built_in_sets().items() if name != "paper"}
-    best = max(fits, key=lambda name: sum(count**0.5 for count in fits[name]))
-    suits = len(fits[best]) >= 2 and sum(fits[best]) >= _DOMAIN_SHARE * sum(judged.values())
-    return built_in_sets()[best] if suits else ()
-
-
-def _owner(noun: str, known: Sequence[Aspect]) -> Aspect | None:
-    with_term = (
-        each for each in known if (match := mention_pattern(each).fullmatch(noun)) and match["term"]
-    )
-    return _named(noun, known) or next(with_term, None)
-
-
-def _named(noun: str, known: Iterable[Aspect]) -> Aspect | None:
-    return next((each for each in known if singular(each.name) == singular(noun)), None)
-
-
-def _without(aspect: Aspect, own_names: frozenset[str]) -> Aspect:
-    """For a monitor, "screen" is the product."""
-    terms = tuple(term for term in aspect.terms if singular(term) not in own_names)
-    return aspect.model_copy(update={"terms": terms})
-
-
-def _synonym_groups(nouns: Sequence[str], workspace: Workspace) -> list[list[str]]:
-    """Each noun joins the first, and so the commonest, that means the same."""
-    if not nouns:
-        return []
-    # "Picture" is close to "photo" and not to "photos", but "music" is closer to "songs".
-    vectors = workspace.models.embed([*nouns, *map(singular, nouns)])
-    forms = vectors.reshape(2, len(nouns), -1)
-    similarity = (forms @ forms.transpose(0, 2, 1)).max(0)
-    groups: dict[int, list[str]] = {}
-    for index, noun in enumerate(nouns):
-        alike = (first for first in groups if similarity[first, index] >= _SYNONYMS)
-        groups.setdefault(next(alike, index), []).append(noun)
-    return list(groups.values())
-
-
-def _mentions(aspect: Aspect, texts: Sequence[str], at_most: int) -> int:
-    pattern, count = mention_pattern(aspect), 0
-    for text in texts:
-        count += any(match["term"] for match in pattern.finditer(text))
-        if count == at_most:
-            break
-    return count
+            groups[twin].append(name)
+    return {name: groups[name] for name in names if name in groups}

@@ -75,6 +75,10 @@ def built_in_aspects() -> Mapping[str, Aspect]:
     return {aspect.name: aspect for aspects in sets for aspect in aspects}
 
 
+def is_built_in(aspect: Aspect) -> bool:
+    return any(aspect in aspects for aspects in built_in_sets().values())
+
+
 def category_key(category: str) -> str:
     return " ".join(category.casefold().split())
 

@@ -1,55 +1,50 @@
-"""Step 2: which aspects might a clause be about? Cheap and generous; the reader decides."""
+"""Find an aspect's terms, however they are spelt, and tell which names mean the same."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from worker.pipeline.aspects.sets import Aspect
-from worker.pipeline.values import Span, Vectors
+from worker.pipeline.cache import Request, Workspace, digest
+from worker.pipeline.models.roles import Role
+from worker.pipeline.values import Vectors
 
-SIMILARITY = 0.5
-"""A clause with no term is routed to the aspect whose name it is at least this close to."""
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Route:
-    aspect: int
-    """A position in the aspect set."""
-    mention: Span | None
-    """Where the clause names the aspect. None if only its meaning led here."""
-    is_cue: bool = False
+SAME_MEANING = 0.69
+"""Names whose vectors are this close are synonyms, such as "odor" and "smell"."""
+_NAMES_PER_CHUNK = 1000
 
 
-class Router:
-    def __init__(self, aspects: Sequence[Aspect], name_vectors: Vectors) -> None:
-        self._patterns = [mention_pattern(aspect) for aspect in aspects]
-        self._name_vectors = name_vectors
+def is_mentioned(aspect: Aspect, text: str) -> bool:
+    return any(match["term"] for match in _pattern(aspect).finditer(text))
 
-    def routes(self, clause: str, embedding: "Vectors | None") -> list[Route]:
-        routes, ignored = [], set()
-        for aspect, pattern in enumerate(self._patterns):
-            for match in pattern.finditer(clause):
-                if match["term"]:
-                    routes.append(
-                        Route(aspect=aspect, mention=Span(*match.span()), is_cue=bool(match["cue"]))
-                    )
-                    break
-                ignored.add(aspect)
-        if routes or embedding is None:
-            return routes
-        similarity = self._name_vectors @ embedding
-        closest = int(similarity.argmax())
-        if similarity[closest] < SIMILARITY or closest in ignored:
-            return []
-        return [Route(aspect=closest, mention=None)]
+
+@lru_cache(maxsize=1 << 14)
+def is_called(aspect: Aspect, name: str) -> bool:
+    """The name is the aspect's own, or one of its terms."""
+    match = _pattern(aspect).fullmatch(name)
+    return bool(match and match["term"])
+
+
+def meanings(names: Sequence[str], workspace: Workspace) -> dict[str, Vectors]:
+    def compute(chunk: Sequence[str]) -> list[bytes]:
+        return [each.astype("<f4").tobytes() for each in workspace.models.embed(chunk)]
+
+    model = workspace.models.fingerprint(Role.EMBEDDING)
+    requests = [
+        Request(key=digest("name", model, each), item=each, review_ids=()) for each in names
+    ]
+    packed = workspace.stored_or_computed(
+        "Finding aspects", requests, compute, chunk_cost=_NAMES_PER_CHUNK
+    )
+    return {name: np.frombuffer(each, "<f4") for name, each in zip(names, packed, strict=True)}
 
 
 @lru_cache(maxsize=1024)
-def mention_pattern(aspect: Aspect) -> re.Pattern[str]:
+def _pattern(aspect: Aspect) -> re.Pattern[str]:
     """Matches ignored phrases too, so that they use up their terms; those set no `term` group."""
-    cues = _any_of(aspect.cues) or "(?!)"
-    terms = f"{_any_of((aspect.name, *aspect.terms))}|(?P<cue>{cues})"
+    terms = _any_of((aspect.name, *aspect.terms, *aspect.cues))
     ignored = f"{_any_of(aspect.ignore)}|" if aspect.ignore else ""
     return re.compile(rf"(?<!\w)(?:{ignored}(?P<term>{terms}))(?!\w)", re.IGNORECASE)
 

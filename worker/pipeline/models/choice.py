@@ -11,7 +11,26 @@ from worker.pipeline.models.roles import Role
 
 Precision = Literal["auto", "fp32", "bf16", "fp16", "int8"]
 
+REVISIONS = {
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "nlptown/bert-base-multilingual-uncased-sentiment": "8f6f4e3a8f70be4b65d3a4a8762b6d781cda240d",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "facebook/bart-large-cnn": "37f520fa929c961707657b28798b30c003dd100b",
+    "facebook/bart-large-mnli": "d7645e127eaf1aefc7862fd59a17a5aa8558b8ce",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": "31b70e2e869a7173562077fd711b654946d38674",
+    "cross-encoder/nli-deberta-v3-small": "fa2804872c3b4bd748f38c0185cc85775361e735",
+    "distilbert/distilbert-base-cased-distilled-squad": "564e9b582944a57a3e586bbb98fd6f0a4118db7f",
+}
+"""The default models' commits on the hub, so that every worker has the same weights."""
+
 _SAMPLE_BYTES = 1 << 20
+
+
+def name_and_revision(name: str) -> tuple[str, str | None]:
+    """A hub name may end in `@REVISION`."""
+    repository, _, revision = name.partition("@")
+    return repository, revision or REVISIONS.get(repository)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -36,7 +55,9 @@ class ModelChoice:
         name = self.names[role]
         folder = Path(name).expanduser()
         # An empty path is the working directory.
-        return _folder_fingerprint(folder.resolve()) if name and folder.is_dir() else name
+        if name and folder.is_dir():
+            return _folder_fingerprint(folder.resolve())
+        return "@".join(filter(None, name_and_revision(name)))
 
 
 @cache

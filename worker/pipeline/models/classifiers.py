@@ -11,7 +11,6 @@ from transformers import AutoModelForSequenceClassification
 from worker.pipeline.models.deberta import trim_relative_positions
 from worker.pipeline.models.first_token import finish_only_first_token
 from worker.pipeline.models.pretrained import Pretrained
-from worker.pipeline.models.roles import Leaning
 from worker.pipeline.models.runtime import Runtime
 
 _WINDOW_TOKENS = 512
@@ -60,17 +59,7 @@ class Inference(Classifier):
 
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         super().__init__(folder, runtime)
-        self._entailment, self._contradiction, self._neutral = map(
-            self.label, ("entailment", "contradiction", "neutral")
-        )
-
-    def leanings(self, texts: Sequence[str], subjects: Sequence[str]) -> list[Leaning]:
-        logits = self.logits(texts, [f"The {subject} is good." for subject in subjects])
-        log_odds = (logits[:, self._entailment] - logits[:, self._contradiction]).tolist()
-        neutral = logits.softmax(1)[:, self._neutral].tolist()
-        return [
-            Leaning(log_odds=odds, neutral=n) for odds, n in zip(log_odds, neutral, strict=True)
-        ]
+        self._entailment = self.label("entailment")
 
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
         return self.logits(premises, claims).softmax(1)[:, self._entailment].tolist()

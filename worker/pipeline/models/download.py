@@ -7,6 +7,7 @@ from typing import Any
 from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
+from worker.pipeline.models.choice import name_and_revision
 from worker.pipeline.progress import Progress
 
 _WEIGHTS = (".safetensors", ".bin")
@@ -20,7 +21,8 @@ def model_folder(name: str, progress: Progress) -> Path:
         return folder
     if name.startswith((".", "/", "~")):
         raise FileNotFoundError("there is no such folder")
-    return _cached(name) or _download(name, progress)
+    name, revision = name_and_revision(name)
+    return _cached(name, revision) or _download(name, revision, progress)
 
 
 def first_line(error: Exception) -> str:
@@ -28,9 +30,9 @@ def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
 
 
-def _cached(name: str) -> Path | None:
+def _cached(name: str, revision: str | None) -> Path | None:
     # config.json is fetched last, so its presence beside weights marks a whole download.
-    config = try_to_load_from_cache(name, "config.json")
+    config = try_to_load_from_cache(name, "config.json", revision=revision)
     if isinstance(config, str):
         folder = Path(config).parent
         if any(path.suffix in _WEIGHTS for path in folder.iterdir()):
@@ -38,8 +40,10 @@ def _cached(name: str) -> Path | None:
     return None
 
 
-def _download(name: str, progress: Progress) -> Path:
-    listing = HfApi().model_info(name, files_metadata=True, timeout=30).siblings or []
+def _download(name: str, revision: str | None, progress: Progress) -> Path:
+    listing = (
+        HfApi().model_info(name, revision=revision, files_metadata=True, timeout=30).siblings or []
+    )
     sizes = {file.rfilename: file.size or 0 for file in listing}
     wanted = _files_to_fetch(list(sizes))
     progress.begin(
@@ -55,8 +59,8 @@ def _download(name: str, progress: Progress) -> Path:
             progress.advance(n or 0)
 
     for file in wanted:
-        hf_hub_download(name, file, tqdm_class=Relay)
-    return Path(hf_hub_download(name, "config.json", tqdm_class=Relay)).parent
+        hf_hub_download(name, file, revision=revision, tqdm_class=Relay)
+    return Path(hf_hub_download(name, "config.json", revision=revision, tqdm_class=Relay)).parent
 
 
 def _files_to_fetch(files: list[str]) -> list[str]:

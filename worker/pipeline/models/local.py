@@ -14,8 +14,9 @@ from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.classifiers import Inference, StarClassifier
 from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.embedder import Embedder
+from worker.pipeline.models.opinions.reader import OpinionReader
 from worker.pipeline.models.remote_chat import RemoteChat
-from worker.pipeline.models.roles import Answer, Conversation, Leaning, Role
+from worker.pipeline.models.roles import Answer, Conversation, Reading, Role
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.models.writer import Writer
 from worker.pipeline.paper.copycat.summariser import Copycat
@@ -25,7 +26,7 @@ from worker.pipeline.values import Vectors
 _LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
     Role.EMBEDDING: Embedder,
     Role.READER: Reader,
-    Role.POLARITY: Inference,
+    Role.OPINIONS: OpinionReader,
     Role.SENTIMENT: StarClassifier,
     Role.WRITER: Writer,
     Role.CHAT: LocalChat,
@@ -59,13 +60,9 @@ class LocalModels:
         embedder: Embedder = self._loaded[Role.EMBEDDING]
         return embedder.embed(texts)
 
-    def read(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
-        reader: Reader = self._loaded[Role.READER]
-        return reader.read(questions, passages)
-
-    def polarity(self, texts: Sequence[str], subjects: Sequence[str]) -> list[Leaning]:
-        classifier: Inference = self._loaded[Role.POLARITY]
-        return classifier.leanings(texts, subjects)
+    def opinions(self, texts: Sequence[str], stars: Sequence[int | None]) -> list[Reading]:
+        reader: OpinionReader = self._loaded[Role.OPINIONS]
+        return reader.read(texts, stars)
 
     def stars(self, texts: Sequence[str]) -> list[int]:
         classifier: StarClassifier = self._loaded[Role.SENTIMENT]

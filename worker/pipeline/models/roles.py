@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from worker.pipeline.progress import Progress
-from worker.pipeline.values import Span, Vectors
+from worker.pipeline.values import Polarity, Span, Vectors
 
 TOKENS_PER_WORD = 1.4
 
@@ -18,8 +18,8 @@ class Role(StrEnum):
     """Each has a setting, `REVSUM_<ROLE>_MODEL`."""
 
     EMBEDDING = "embedding"
+    OPINIONS = "opinions"
     READER = "reader"
-    POLARITY = "polarity"
     SENTIMENT = "sentiment"
     WRITER = "writer"
     CHAT = "chat"
@@ -38,13 +38,27 @@ class Answer:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Leaning:
-    """What a text implies about one subject."""
+class Mark:
+    """The place of one opinion in a text, and what the reader makes of it."""
 
-    log_odds: float
-    """Of praise against complaint."""
-    neutral: float
-    """The probability that it is neither."""
+    span: Span
+    polarity: Polarity
+    targets: tuple[Span, ...] = ()
+    """The words that name what is judged, if any do."""
+    topics: tuple[str, ...] = ()
+    """What it is about, of the topics that the reader was taught."""
+    strength: float = 1.0
+    """The reader's confidence in the polarity, up to 1."""
+    clarity: float = 1.0
+    """How well it reads on its own, up to 1."""
+    is_hazard: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Reading:
+    marks: tuple[Mark, ...]
+    is_foreign: bool = False
+    """The text is not in English, and so has no marks."""
 
 
 class Models(Protocol):
@@ -57,9 +71,8 @@ class Models(Protocol):
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector a text."""
 
-    def read(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]: ...
-
-    def polarity(self, texts: Sequence[str], subjects: Sequence[str]) -> list[Leaning]: ...
+    def opinions(self, texts: Sequence[str], stars: Sequence[int | None]) -> list[Reading]:
+        """What each review says. Its stars are context."""
 
     def stars(self, texts: Sequence[str]) -> list[int]:
         """The most likely rating of each text."""
@@ -73,7 +86,7 @@ class Models(Protocol):
         """The probability that each premise supports its claim."""
 
     def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
-        """Like `read`, by a reader that was never taught to abstain."""
+        """The words of each passage that answer its question."""
 
     def blend(self, groups: Sequence[Sequence[str]]) -> list[str]:
         """Copycat's one review for each group of texts."""

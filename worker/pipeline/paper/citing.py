@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from worker.pipeline.cache import Workspace
-from worker.pipeline.paper.extraction import statements
+from worker.pipeline.paper.extraction import as_opinions
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.read.splitting import split_clauses
-from worker.pipeline.values import Review, Sentence, Statement
+from worker.pipeline.values import Opinion, Review, Sentence
 from worker.pipeline.verify.entailment import Source, find_support
+from worker.pipeline.verify.splitting import split_clauses
 from worker.pipeline.words import content_words
 
 _CANDIDATES = 3
@@ -22,10 +22,10 @@ class Evidence:
         self._clauses = [
             clause
             for review in reviews
-            for clause in statements(
+            for clause in as_opinions(
                 review, [(s, None) for s in split_clauses(review.text)], safety
             )
-            if clause.readability
+            if clause.clarity
         ]
         self._sizes = [len(content_words(clause.text)) for clause in self._clauses]
         self._using: defaultdict[str, list[int]] = defaultdict(list)
@@ -53,7 +53,7 @@ class Evidence:
         )
         return [tuple(next(sentences) for _ in texts) for texts in summaries]
 
-    def _closest(self, sentence: str, review_ids: frozenset[str]) -> list[Statement]:
+    def _closest(self, sentence: str, review_ids: frozenset[str]) -> list[Opinion]:
         """For each of its clauses, those with most words in common and then fewest others."""
         found: list[int] = []
         for span in split_clauses(sentence):
@@ -68,7 +68,7 @@ class Evidence:
         return [self._clauses[index] for index in found]
 
 
-def _source(clause: Statement) -> Source:
+def _source(clause: Opinion) -> Source:
     return Source(
         text=f"{clause.text}.", polarity=clause.polarity, review_id=clause.review.review_id
     )

@@ -7,12 +7,9 @@ import numpy as np
 
 from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Role
-from worker.pipeline.read import polarity
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.read.wording import wording_score
-from worker.pipeline.recipe import PIPELINE_VERSION
-from worker.pipeline.values import Review, Span, Statement
-from worker.pipeline.words import is_negated
+from worker.pipeline.recipe import VERSIONS
+from worker.pipeline.values import Opinion, Polarity, Review, Span
 
 QUESTIONS = ("How is {}?", "What is opinion on {}?")
 _CHUNK_CHARS = 50_000
@@ -22,8 +19,8 @@ _NO_EMBEDDING = np.empty(0, np.float32)
 
 def extract(
     reviews: Sequence[Review], aspects: Sequence[str], safety: Safety, workspace: Workspace
-) -> list[tuple[Statement, ...]]:
-    """Each review's opinions. If both questions get the same span, it is one opinion."""
+) -> list[Opinion]:
+    """If both questions get the same span, it is one opinion."""
     asked = [(aspect, form.format(aspect)) for aspect in aspects for form in QUESTIONS]
     questions = [question for _, question in asked]
 
@@ -34,7 +31,7 @@ def extract(
         return [json.dumps([next(answers).span for _ in questions]).encode() for _ in texts]
 
     reader = workspace.models.fingerprint(Role.PAPER_READER)
-    stage = digest("answers", PIPELINE_VERSION, reader, *questions)
+    stage = digest("answers", VERSIONS["paper"], reader, *questions)
     written = [review for review in reviews if review.text]
     requests = [
         Request(
@@ -48,37 +45,29 @@ def extract(
     stored = workspace.stored_or_computed(
         "Finding opinions", requests, compute, chunk_cost=_CHUNK_CHARS
     )
-    opinions = {}
+    opinions: list[Opinion] = []
     for review, packed in zip(written, stored, strict=True):
         pairs = zip(asked, json.loads(packed), strict=True)
         found = dict.fromkeys((Span(*span), aspect) for (aspect, _), span in pairs)
-        opinions[review] = statements(review, list(found), safety)
-    return [opinions.get(review, ()) for review in reviews]
+        opinions += as_opinions(review, list(found), safety)
+    return opinions
 
 
-def statements(
+def as_opinions(
     review: Review, spans: Sequence[tuple[Span, str | None]], safety: Safety
-) -> tuple[Statement, ...]:
-    """The tables need a polarity, which the paper lacks: wording and stars give it."""
-    unquotable = (
-        [Span(0, len(review.text))] if review.hidden else safety.forbidden_spans(review.text)
-    )
-    found = []
-    for span, aspect in spans:
-        if not (text := span.of(review.text)).strip():
-            continue
-        score = polarity.with_rating(polarity.statement_score(wording_score(text)), review.rating)
-        found.append(
-            Statement(
-                review=review,
-                span=span,
-                text=text,
-                aspect=aspect,
-                polarity=polarity.polarity_of(score),
-                strength=polarity.strength_of(score),
-                negated=is_negated(text),
-                readability=float(not any(map(span.overlaps, unquotable))),
-                embedding=_NO_EMBEDDING,
-            )
+) -> tuple[Opinion, ...]:
+    """The paper gives them no polarity."""
+    unquotable = safety.unquotable(review)
+    return tuple(
+        Opinion(
+            review=review,
+            span=span,
+            text=span.of(review.text),
+            aspects=(aspect,) if aspect else (),
+            polarity=Polarity.NEUTRAL,
+            clarity=float(not any(map(span.overlaps, unquotable))),
+            embedding=_NO_EMBEDDING,
         )
-    return tuple(found)
+        for span, aspect in spans
+        if span.of(review.text).strip()
+    )

@@ -1,58 +1,55 @@
 """Extract, Copycat, cluster, BART."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
-from typing import Any
 
-from worker.pipeline.aspects.discovery import Discovered, discover
+from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.cache import Workspace
 from worker.pipeline.paper import systems
 from worker.pipeline.paper.citing import Evidence
 from worker.pipeline.paper.extraction import extract
 from worker.pipeline.points.grouping import make_groups
-from worker.pipeline.read.analysis import Analysis
+from worker.pipeline.read.opinions import Found
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
-from worker.pipeline.score import score
-from worker.pipeline.values import Group, ProductSummaries, Review, Statement, Summary
+from worker.pipeline.values import Group, Opinion, Review, Summary
 
 
-def summarise(
+def summarise_as_paper(
     reviews: Sequence[Review],
+    found: Found,
+    aspects: Sequence[Aspect],
     recipe: Recipe,
     workspace: Workspace,
-    *,
-    category: str | None = None,
-    discovered: Mapping[str, Any] | None = None,
-) -> ProductSummaries:
-    reviews = sorted(reviews, key=lambda review: review.review_id)
-    aspects, safety = recipe.fixed_aspects(category), Safety(recipe.never_quote)
-    if aspects is None:
-        found = discover(reviews, Discovered(**discovered) if discovered else None, workspace)
-        aspects, discovered = found.aspects, found.model_dump(mode="json")
-    opinions = extract(reviews, [aspect.name for aspect in aspects], safety, workspace)
-    groups = opinion_groups(reviews, opinions)
+) -> tuple[list[Opinion], list[Summary]]:
+    safety = Safety(recipe.never_quote)
+    answers = extract(reviews, [aspect.name for aspect in aspects], safety, workspace)
+    opinions = _with_polarity(answers, found.opinions)
+    groups = make_groups(reviews, opinions)
     cited = Evidence(reviews, safety).cite(
         _write(groups, recipe, safety, workspace),
         [frozenset(review.review_id for review in group.reviews) for group in groups],
         workspace,
     )
-    summaries = [
+    return opinions, [
         Summary(group=group, key_points=(), sentences=sentences)
         for group, sentences in zip(groups, cited, strict=True)
     ]
-    return ProductSummaries(
-        opinions=tuple(opinion for its in opinions for opinion in its),
-        summaries=tuple(score(summaries, reviews, workspace)),
-        discovered=discovered,
-    )
 
 
-def opinion_groups(
-    reviews: Sequence[Review], opinions: Sequence[tuple[Statement, ...]]
-) -> list[Group]:
-    pairs = zip(reviews, opinions, strict=True)
-    return make_groups([Analysis(review=review, clauses=(), opinions=its) for review, its in pairs])
+def _with_polarity(answers: Sequence[Opinion], opinions: Sequence[Opinion]) -> list[Opinion]:
+    """The tables need one, which the paper lacks: an answer takes that of the opinion it is in."""
+    by_review = defaultdict(list)
+    for opinion in opinions:
+        by_review[opinion.review].append(opinion)
+
+    def sided(answer: Opinion) -> Opinion:
+        around = (each for each in by_review[answer.review] if each.span.overlaps(answer.span))
+        return replace(answer, polarity=next(around, answer).polarity)
+
+    return list(map(sided, answers))
 
 
 def _write(
@@ -60,7 +57,7 @@ def _write(
 ) -> list[Sequence[str]]:
     """Groups that get no prose stop after the clustering, with the sentences that fit."""
     said = [
-        systems.inputs(group.statements) if len(group.reviews) >= recipe.min_reviews else []
+        systems.inputs(group.opinions) if len(group.reviews) >= recipe.min_reviews else []
         for group in groups
     ]
     drafts = systems.copycat(said, safety, workspace)

@@ -13,9 +13,9 @@ from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Role
 from worker.pipeline.paper.copycat.tokens import GROUP_REVIEWS
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.recipe import PIPELINE_VERSION
+from worker.pipeline.recipe import VERSIONS
 from worker.pipeline.sampling import sample_order
-from worker.pipeline.values import Span, Statement
+from worker.pipeline.values import Opinion, Span
 
 _WARD_DISTANCE = 1.5
 # Ward's method needs memory for every pair.
@@ -33,13 +33,13 @@ class Document:
     """All that went into them."""
 
     @classmethod
-    def of(cls, statements: Sequence[Statement]) -> "Document":
-        texts = (each.text for each in statements)
+    def of(cls, opinions: Sequence[Opinion]) -> "Document":
+        texts = (each.text for each in opinions)
         return cls(
             sentences=tuple(
                 text if text.endswith((".", "!", "?")) else f"{text}." for text in texts
             ),
-            review_ids=frozenset(each.review.review_id for each in statements),
+            review_ids=frozenset(each.review.review_id for each in opinions),
         )
 
     @property
@@ -47,16 +47,18 @@ class Document:
         return " ".join(self.sentences)
 
 
-def inputs(statements: Iterable[Statement]) -> list[Statement]:
+def inputs(opinions: Iterable[Opinion]) -> list[Opinion]:
     """Those that may be quoted, shuffled in a way that does not depend on their order."""
     return sorted(
-        (each for each in statements if each.readability),
-        key=lambda each: sample_order(digest(each.review.text, str(each.span), each.aspect or "")),
+        (each for each in opinions if each.clarity),
+        key=lambda each: sample_order(
+            digest(each.review.text, str(each.span), "".join(each.aspects))
+        ),
     )
 
 
 def copycat(
-    groups: Sequence[Sequence[Statement]], safety: Safety, workspace: Workspace
+    groups: Sequence[Sequence[Opinion]], safety: Safety, workspace: Workspace
 ) -> list[Document]:
     """A review for each 8 inputs, and of those the longest sentence in each cluster."""
 
@@ -136,7 +138,7 @@ def publishable(sentences: Sequence[str], safety: Safety) -> tuple[str, ...]:
 def _request(
     role: Role, texts: Sequence[str], source: Document, workspace: Workspace
 ) -> Request[Sequence[str]]:
-    key = digest("paper", role, PIPELINE_VERSION, workspace.models.fingerprint(role), *texts)
+    key = digest("paper", role, VERSIONS["paper"], workspace.models.fingerprint(role), *texts)
     return Request(key=key, item=texts, review_ids=source.review_ids)
 
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from worker.pipeline.sampling import sample_order
-from worker.pipeline.values import OVERALL, Group, Statement
+from worker.pipeline.values import OVERALL, Group, Opinion
 from worker.pipeline.words import FIRST_PERSON, singular, words
 
 Phrases = Counter[str]
@@ -32,9 +32,9 @@ class Agreement:
             said = {review.text: [review.text] for review in group.reviews if review.text}
         else:
             said = defaultdict(list)
-            for statement in group.statements:
-                if statement.text not in said[statement.review.text]:
-                    said[statement.review.text].append(statement.text)
+            for opinion in group.opinions:
+                if opinion.text not in said[opinion.review.text]:
+                    said[opinion.review.text].append(opinion.text)
         sample = sorted(said, key=sample_order)[:_SAMPLE_REVIEWS]
         self._reviews = {text: phrases(" ".join(said[text])) for text in sample}
         self._using = Counter(
@@ -44,13 +44,13 @@ class Agreement:
             for turn in range(min(count, _REPEATS))
         )
 
-    def of(self, statement: Statement, wording: Phrases, already: Phrases | None = None) -> float:
+    def of(self, opinion: Opinion, wording: Phrases, already: Phrases | None = None) -> float:
         """Per word, the share of other reviews that use its phrases, bar those `already` said."""
-        own, shared = self._reviews.get(statement.review.text) or Phrases(), 0.0
+        own, shared = self._reviews.get(opinion.review.text) or Phrases(), 0.0
         for phrase, count in wording.items():
             first = already.get(phrase, 0) if already else 0
             for turn in range(first, min(first + count, _REPEATS)):
                 others = self._using.get((phrase, turn), 0) - (own.get(phrase, 0) > turn)
                 shared += others * (_PAIR_WEIGHT if " " in phrase else 1)
-        length = len(statement.text.split()) + _SENTENCE_COST
+        length = len(opinion.text.split()) + _SENTENCE_COST
         return (shared + 0.5) / len(self._reviews) / length

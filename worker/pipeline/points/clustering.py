@@ -1,4 +1,4 @@
-"""Agglomerative clustering at a cost that is linear in the number of statements."""
+"""Agglomerative clustering at a cost that is linear in the number of opinions."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,63 +7,55 @@ import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
 from worker.pipeline.sampling import sample_order
-from worker.pipeline.values import Statement, Vectors
+from worker.pipeline.values import Opinion, Vectors
 
 SAMPLE_SIZE = 1000
 _ASSIGNMENT_ROWS = 4096
 
 
-def cluster(
-    statements: Sequence[Statement], similarity: float, ignored: "Vectors | None"
-) -> list[list[Statement]]:
-    """Gather statements whose mean cosine similarity is at least `similarity`.
-
-    Embeddings are compared without their part along the `ignored` direction.
+def cluster(opinions: Sequence[Opinion], similarity: float) -> list[list[Opinion]]:
+    """Gather opinions whose mean cosine similarity is at least `similarity`.
 
     Only a sample is clustered. The rest join the closest cluster, or none. The sample is the
     smallest hashes, which does not depend on arrival order and barely moves with one review.
     """
-    ordered = sorted(statements, key=lambda each: sample_order(each.text))
+    ordered = sorted(opinions, key=lambda each: sample_order(each.text))
     if len(ordered) < 2:
         return [ordered] if ordered else []
     # A text that is repeated takes one place in the sample.
-    firsts: dict[str, Statement] = {}
-    for statement in ordered:
+    firsts: dict[str, Opinion] = {}
+    for opinion in ordered:
         if len(firsts) < SAMPLE_SIZE:
-            firsts.setdefault(statement.text, statement)
+            firsts.setdefault(opinion.text, opinion)
     if len(firsts) == 1:
         return [ordered]
-    sample = _vectors(list(firsts.values()), ignored)
+    sample = _vectors(list(firsts.values()))
     labels = AgglomerativeClustering(
         n_clusters=None, metric="precomputed", linkage="average", distance_threshold=1 - similarity
     ).fit_predict(np.maximum(1 - sample @ sample.T, 0))
     label_of = dict(zip(firsts, labels.tolist(), strict=True))
 
-    clusters: dict[int, list[Statement]] = defaultdict(list)
+    clusters: dict[int, list[Opinion]] = defaultdict(list)
     rest = []
-    for statement in ordered:
-        if statement.text in label_of:
-            clusters[label_of[statement.text]].append(statement)
+    for opinion in ordered:
+        if opinion.text in label_of:
+            clusters[label_of[opinion.text]].append(opinion)
         else:
-            rest.append(statement)
+            rest.append(opinion)
     if rest:
         sizes = np.bincount(labels)
         means = np.stack([sample[labels == label].mean(0) for label in range(len(sizes))])
         for start in range(0, len(rest), _ASSIGNMENT_ROWS):
             rows = rest[start : start + _ASSIGNMENT_ROWS]
-            closeness = _vectors(rows, ignored) @ means.T
+            closeness = _vectors(rows) @ means.T
             # Of the clusters that are close enough, the largest: agglomeration would have gone on
             # to merge the others into it.
             fit = np.where(closeness >= similarity, closeness + 0.05 * np.log(sizes), 0)
-            for statement, label, best in zip(rows, fit.argmax(1), fit.max(1), strict=True):
+            for opinion, label, best in zip(rows, fit.argmax(1), fit.max(1), strict=True):
                 if best:
-                    clusters[int(label)].append(statement)
+                    clusters[int(label)].append(opinion)
     return list(clusters.values())
 
 
-def _vectors(statements: Sequence[Statement], ignored: "Vectors | None") -> Vectors:
-    vectors = np.stack([each.embedding for each in statements])
-    if ignored is not None:
-        vectors -= np.outer(vectors @ ignored, ignored)
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return vectors
+def _vectors(opinions: Sequence[Opinion]) -> Vectors:
+    return np.stack([each.embedding for each in opinions])

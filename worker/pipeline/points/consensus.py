@@ -13,13 +13,13 @@ from worker.pipeline.points.proportion import (
 )
 from worker.pipeline.points.subject import Subject
 from worker.pipeline.values import OVERALL, Group, KeyPoint, Polarity
-from worker.pipeline.words import content_words
+from worker.pipeline.words import content_words, is_negated
 
 MAX_KEY_POINTS = 10
 _SAME_POINT = 0.78
 _SHARED_DETAILS = 0.67
-_READABLE = 0.45
-_CLEAR_OPINION = 0.4
+_READABLE = 0.6
+_CLEAR_OPINION = 0.6
 _WORDING_POWER = 7.0
 _SAME_ASPECT = 0.4
 _FEW_VOICES = 5
@@ -30,7 +30,7 @@ _LONE_AGREEMENT = 0.04
 
 def find_key_points(group: Group, subject: Subject, max_words: int) -> tuple[KeyPoint, ...]:
     """The most widely made points first."""
-    if not group.statements:
+    if not group.opinions:
         return ()
     agreement = Agreement(group)
     candidates = find_candidates(group, subject, agreement, max_words)
@@ -91,9 +91,9 @@ class _Choice:
         if not needed and shared < self._least_agreement(candidate):
             return 0.0
         # The higher the counts, the more they decide.
-        signs = shared * quoted.readability**0.6
+        signs = shared * quoted.clarity**0.6
         worth: float = candidate.weight * signs ** (_WORDING_POWER / self.most_voices**0.5)
-        if self._group.aspect == OVERALL and quoted.aspect:
+        if self._group.aspect == OVERALL and quoted.aspects:
             topics = [each.point.topic for each in self.chosen]
             worth *= _SAME_ASPECT ** topics.count(candidate.point.topic)
         return worth
@@ -114,9 +114,8 @@ def _on(side: Polarity, offered: Sequence[Candidate]) -> list[Candidate]:
 
 def _is_fit_to_show(candidate: Candidate) -> bool:
     quoted = candidate.point.quoted
-    # A faint opinion is often a plain fact that the review's stars have tipped to one side.
-    is_faint = quoted.aspect is not None and 0 < quoted.strength < _CLEAR_OPINION
-    return quoted.readability >= _READABLE and not (is_faint or candidate.is_copied)
+    is_faint = 0 < quoted.strength < _CLEAR_OPINION
+    return quoted.clarity >= _READABLE and not (is_faint or candidate.is_copied)
 
 
 def _repeats(candidate: Candidate, other: Candidate) -> bool:
@@ -128,7 +127,7 @@ def _repeats(candidate: Candidate, other: Candidate) -> bool:
     if not (candidate.details and other.details):
         return candidate.details == other.details
     if (
-        one.quoted.negated != two.quoted.negated
+        is_negated(one.text) != is_negated(two.text)
         or len(split_opposites([one.quoted, two.quoted])) > 1
     ):
         return False

@@ -1,29 +1,37 @@
 """Key points, found again only for the groups that have changed.
 
-They are stored as positions among the group's statements, so an entry holds nobody's words.
+They are stored as positions among the group's opinions, so an entry holds nobody's words.
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.cache import Request, Workspace, digest
+from worker.pipeline.models.roles import Role
 from worker.pipeline.points.consensus import find_key_points
+from worker.pipeline.points.quoting import quote
 from worker.pipeline.points.subject import Subject
-from worker.pipeline.read.quoting import quote
-from worker.pipeline.recipe import PIPELINE_VERSION
-from worker.pipeline.values import Group, KeyPoint, Review
+from worker.pipeline.recipe import VERSIONS, Recipe
+from worker.pipeline.values import OVERALL, Group, KeyPoint, Review
 
-_CHUNK_STATEMENTS = 100_000
+_CHUNK_OPINIONS = 100_000
 
 
 def key_points_of(
-    groups: Sequence[Group],
-    subjects: Mapping[str, Subject],
-    max_words: int,
-    analysis: str,
-    workspace: Workspace,
+    every: Sequence[Group], aspects: Sequence[Aspect], recipe: Recipe, workspace: Workspace
 ) -> list[tuple[KeyPoint, ...]]:
-    """`analysis` is a digest of all that made the statements, other than their reviews."""
+    """Each group's. One with too few reviews has none."""
+    groups = [group for group in every if len(group.reviews) >= recipe.min_reviews]
+    product, max_words = Subject.of_product(aspects), recipe.max_words
+    subjects = {OVERALL: product} | {each.name: product.narrowed_to(each) for each in aspects}
+    analysis = digest(
+        VERSIONS["read"],
+        VERSIONS["aspects"],
+        *map(workspace.models.fingerprint, (Role.OPINIONS, Role.EMBEDDING)),
+        *(aspect.model_dump_json() for aspect in aspects),
+        *recipe.never_quote,
+    )
 
     def compute(changed: Sequence[Group]) -> list[bytes]:
         with workspace.stopwatch.timing("consensus"):
@@ -38,22 +46,23 @@ def key_points_of(
         Request(
             key=digest(
                 "key points",
-                PIPELINE_VERSION,
+                VERSIONS["points"],
                 analysis,
-                f"{max_words} {len(group.statements)} {group.aspect}",
+                f"{max_words} {len(group.opinions)} {group.aspect}",
                 subjects[group.aspect].digest(),
                 *(digests[review.review_id] for review in group.reviews),
             ),
             item=group,
             review_ids=(),
-            cost=len(group.statements),
+            cost=len(group.opinions),
         )
         for group in groups
     ]
     packed = workspace.stored_or_computed(
-        "Finding key points", requests, compute, chunk_cost=_CHUNK_STATEMENTS
+        "Finding key points", requests, compute, chunk_cost=_CHUNK_OPINIONS
     )
-    return list(map(_unpack, groups, packed))
+    points = map(_unpack, groups, packed)
+    return [next(points) if len(each.reviews) >= recipe.min_reviews else () for each in every]
 
 
 def _review_digest(review: Review) -> str:
@@ -61,12 +70,12 @@ def _review_digest(review: Review) -> str:
 
 
 def _pack(group: Group, points: Sequence[KeyPoint]) -> bytes:
-    positions = {statement: position for position, statement in enumerate(group.statements)}
+    positions = {opinion: position for position, opinion in enumerate(group.opinions)}
     return json.dumps([[positions[each] for each in point.members] for point in points]).encode()
 
 
 def _unpack(group: Group, packed: bytes) -> tuple[KeyPoint, ...]:
-    memberships = (tuple(group.statements[i] for i in each) for each in json.loads(packed))
+    memberships = (tuple(group.opinions[i] for i in each) for each in json.loads(packed))
     return tuple(
         KeyPoint(text=quote(members[0].text), quoted=members[0], members=members)
         for members in memberships

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from worker.pipeline.values import Statement
+from worker.pipeline.values import Opinion
 from worker.pipeline.words import words
 
 _PAIRS = [
@@ -29,13 +29,13 @@ _PAIRS = [
 ]
 
 
-def split_opposites(statements: Sequence[Statement]) -> list[list[Statement]]:
-    """A statement that takes neither side of a pair stays with the larger."""
-    if len(statements) < 2:
-        return [list(statements)]
-    said = {statement: frozenset(words(statement.text)) for statement in statements}
+def split_opposites(opinions: Sequence[Opinion]) -> list[list[Opinion]]:
+    """A opinion that takes neither side of a pair stays with the larger."""
+    if len(opinions) < 2:
+        return [list(opinions)]
+    said = {opinion: frozenset(words(opinion.text)) for opinion in opinions}
     vocabulary = frozenset().union(*said.values())
-    parts = [list(statements)]
+    parts = [list(opinions)]
     for one, other in _PAIRS:
         if not (one & vocabulary and other & vocabulary):
             continue

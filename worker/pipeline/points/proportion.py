@@ -31,7 +31,9 @@ def main_topics(group: Group) -> dict[Topic, int]:
     """
     if group.aspect != OVERALL:
         return {}
-    voiced = {(s.aspect, s.polarity, s.review.voice) for s in group.statements if s.aspect}
+    voiced = {
+        (a, each.polarity, each.review.voice) for each in group.opinions for a in each.aspects
+    }
     counts = Counter((aspect, side) for aspect, side, _ in sorted(voiced)).most_common()
     return {
         topic: count

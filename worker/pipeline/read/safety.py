@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from worker.pipeline.values import Span
+from worker.pipeline.values import Review, Span
 
 _CONTACT = re.compile(
     r"""(?ix)
@@ -40,6 +40,9 @@ class Safety:
         self._banned = (
             re.compile(rf"(?i)(?<!\w)(?:{'|'.join(phrases)})(?!\w)") if never_quote else None
         )
+
+    def unquotable(self, review: Review) -> list[Span]:
+        return [Span(0, len(review.text))] if review.hidden else self.forbidden_spans(review.text)
 
     def forbidden_spans(self, text: str) -> list[Span]:
         """Search a whole review, since one of its clauses may hold only half of an address."""

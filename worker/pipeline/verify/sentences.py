@@ -8,9 +8,9 @@ from sentencex import segment
 
 from worker.pipeline.cache import Workspace
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import KeyPoint, Sentence, Statement
+from worker.pipeline.values import KeyPoint, Opinion, Sentence
 from worker.pipeline.verify.entailment import Source, find_support
-from worker.pipeline.words import content_words, words
+from worker.pipeline.words import content_words, is_negated, words
 from worker.pipeline.write.prompting import EXAMPLE_WORDS
 
 MAX_CITATIONS = 5
@@ -82,15 +82,15 @@ def _sentences(draft: str) -> list[str]:
     return [each for each in found if _WHOLE_SENTENCE.fullmatch(each)]
 
 
-def _witnesses(point: KeyPoint) -> tuple[Statement, ...]:
+def _witnesses(point: KeyPoint) -> tuple[Opinion, ...]:
     """The quoted review, and others that use all its telling words. Closeness is not support."""
     said = content_words(point.text)
     others = (
         member
         for member in point.members[1:_MEMBERS_CHECKED]
         if said
-        and member.readability
-        and member.negated == point.quoted.negated
+        and member.clarity
+        and is_negated(member.text) == is_negated(point.text)
         and said <= content_words(member.text)
     )
     return (point.quoted, *others)[:MAX_CITATIONS]

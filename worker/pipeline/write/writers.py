@@ -1,4 +1,4 @@
-"""Step 6: how each profile turns briefs into sentences."""
+"""How each profile turns briefs into sentences."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Models, Role
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.recipe import PIPELINE_VERSION, Profile
-from worker.pipeline.values import KeyPoint, Sentence
+from worker.pipeline.recipe import VERSIONS, Profile, Recipe
+from worker.pipeline.values import Group, KeyPoint, Sentence, Summary
 from worker.pipeline.verify.sentences import verify
 from worker.pipeline.write.brief import Brief
 from worker.pipeline.write.prompting import conversation, request_for
@@ -38,7 +38,7 @@ class Writer:
         evidence = [brief.evidence(max_words * self.evidence_per_word) for brief in briefs]
         requests = [
             Request(
-                key=digest(self.role, PIPELINE_VERSION, model, str(max_words), prompt),
+                key=digest(self.role, VERSIONS["write"], model, str(max_words), prompt),
                 item=prompt,
                 review_ids=[point.quoted.review.review_id for point in points],
             )
@@ -87,3 +87,28 @@ WRITERS: dict[Profile, Writer | None] = {
         drafts_per_chunk=16,
     ),
 }
+
+
+def write(
+    groups: Sequence[Group],
+    key_points: Sequence[tuple[KeyPoint, ...]],
+    recipe: Recipe,
+    workspace: Workspace,
+) -> list[Summary]:
+    """Groups that get no prose are quoted."""
+    briefs = [Brief.of(*pair, recipe.max_words) for pair in zip(groups, key_points, strict=True)]
+    prose: dict[int, Written] = {}
+    if writer := WRITERS[recipe.profile]:
+        chosen = [
+            index
+            for index, group in enumerate(groups)
+            if recipe.wants_prose(group.aspect, group.rating) and writer.is_needed(briefs[index])
+        ]
+        safety = Safety(recipe.never_quote)
+        written = writer.write([briefs[index] for index in chosen], safety, workspace)
+        prose = dict(zip(chosen, written, strict=True))
+    texts = (prose.get(i) or Written(sentences=brief.compose()) for i, brief in enumerate(briefs))
+    return [
+        Summary(group=group, key_points=points, sentences=text.sentences, rejected=text.rejected)
+        for group, points, text in zip(groups, key_points, texts, strict=True)
+    ]

@@ -1,11 +1,10 @@
 import pytest
+from worker.pipeline.read.analysis import analyse
 
 from tests.support.stand_in import StandInModels
 from worker.pipeline.aspects.sets import built_in_sets
-from worker.pipeline.cache import Workspace
-from worker.pipeline.memory_cache import MemoryCache
+from worker.pipeline.cache import MemoryCache, Workspace
 from worker.pipeline.models.roles import Answer, Leaning
-from worker.pipeline.read.analysis import analyse
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Review, Span
 

@@ -1,6 +1,6 @@
 import pytest
 
-from worker.pipeline.read.quoting import quote, readability
+from worker.pipeline.points.quoting import clarity, quote
 from worker.pipeline.values import Span
 
 
@@ -32,10 +32,10 @@ def test_a_quote_is_tidied_into_a_sentence(text, quoted):
 )
 def test_words_that_cannot_stand_alone_score_low(text):
     plain = "The lid closes firmly"
-    assert readability(text, Span(0, len(text))) <= readability(plain, Span(0, len(plain))) / 2
+    assert clarity(text, Span(0, len(text))) <= clarity(plain, Span(0, len(plain))) / 2
 
 
 @pytest.mark.parametrize("slip", ["The keybaord is firm", "The signal keeps droping"])
 def test_a_misspelling_scores_below_a_rare_word(slip):
     rare = "The escutcheon is firm"
-    assert readability(slip, Span(0, len(slip))) < 0.8 * readability(rare, Span(0, len(rare)))
+    assert clarity(slip, Span(0, len(slip))) < 0.8 * clarity(rare, Span(0, len(rare)))

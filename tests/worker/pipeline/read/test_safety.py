@@ -60,4 +60,4 @@ def test_other_languages_count_toward_ratings_and_are_not_quoted():
     foreign = ["La batería es excelente y dura todo el día", "Der Akku ist sehr gut", "电池很好"]
     result = summarised(*[(text, 5) for text in foreign], ("LOVE IT", 5), ("Comfy mattress", 5))
     assert len(summary_of(result, rating=5).group.reviews) == 5
-    assert {s.text for s in summary_of(result).group.statements} == {"LOVE IT", "Comfy mattress"}
+    assert {s.text for s in summary_of(result).group.opinions} == {"LOVE IT", "Comfy mattress"}
