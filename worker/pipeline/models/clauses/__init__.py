@@ -1,0 +1,1 @@
+"""The clause writer: it words what a few opinions have in common."""

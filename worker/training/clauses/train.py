@@ -1,0 +1,120 @@
+"""Teach an adapter to word what a few opinions share. The base model stays as it is."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save_file
+from transformers import AutoModelForSeq2SeqLM
+
+from worker.pipeline.errors import ModelError
+from worker.pipeline.models.clauses import adapter, card
+from worker.pipeline.models.clauses.writer import CLAUSE_TOKENS, PROMPT_TOKENS
+from worker.pipeline.models.download import first_line, model_folder
+from worker.pipeline.models.local import silence_libraries
+from worker.pipeline.models.pretrained import Pretrained
+from worker.pipeline.models.runtime import Runtime
+from worker.training.clauses.examples import Example
+from worker.training.loop import Schedule, fit
+from worker.training.run import Report, Run, data_digest
+
+BASE = "google/flan-t5-base"
+
+_RANK = 8
+_PART_EXAMPLES = 8
+_PARTS_A_STEP = 2
+_PADDING = -100
+
+
+class _Adapted(torch.nn.Module):
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self.layer, self.weight = layer, layer.weight
+        self.up = torch.nn.Parameter(torch.zeros(layer.out_features, _RANK))
+        self.down = torch.nn.Parameter(torch.randn(_RANK, layer.in_features))
+        self.down.data /= math.sqrt(layer.in_features)
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        outputs: torch.Tensor = self.layer(inputs) + inputs @ self.down.T @ self.up.T
+        return outputs
+
+
+def train_clauses(
+    examples: Sequence[Example], start: Path | None, epochs: int, learning_rate: float, run: Run
+) -> Report:
+    """With no folder to `start` from, the adapter starts from nothing."""
+    run.claim_output(model="clauses", data=data_digest(examples), tuned=start is not None)
+    torch.manual_seed(run.seed)
+    writer, layers = _adapted(start, run)
+    tokenizer, device = writer.tokenizer, writer.runtime.device
+
+    @lru_cache(maxsize=1)
+    def parts_of(epoch: int) -> list[list[tuple[str, str]]]:
+        """Each holds examples of like length, since a CPU pays for padding."""
+        chance = random.Random(f"{run.seed} {epoch}")
+        pairs = [
+            (
+                card.prompt(each.polarity, chance.sample(each.opinions, len(each.opinions))),
+                each.clause or card.NO_POINT,
+            )
+            for each in examples
+        ]
+        pairs.sort(key=lambda pair: len(tokenizer.tokenize(pair[0])) + chance.random())
+        parts = [pairs[at : at + _PART_EXAMPLES] for at in range(0, len(pairs), _PART_EXAMPLES)]
+        return chance.sample(parts, len(parts))
+
+    steps_an_epoch = max(len(parts_of(0)) // _PARTS_A_STEP, 1)
+
+    def encoded(texts: Sequence[str], most: int) -> Any:
+        options = {"padding": True, "truncation": True, "return_tensors": "pt"}
+        return tokenizer(list(texts), max_length=most, **options).to(device)
+
+    def losses_at(step: int) -> Iterator[torch.Tensor]:
+        epoch, place = divmod(step, steps_an_epoch)
+        for part in parts_of(epoch)[place::steps_an_epoch]:
+            prompts, clauses = zip(*part, strict=True)
+            wanted = encoded(clauses, CLAUSE_TOKENS)
+            labels = wanted["input_ids"].masked_fill(wanted["attention_mask"] == 0, _PADDING)
+            output = writer.model(**encoded(prompts, PROMPT_TOKENS), labels=labels, use_cache=False)
+            yield output.loss / _PARTS_A_STEP
+
+    def save(folder: Path) -> None:
+        matrices = {
+            f"{name}.{part}": getattr(layer, part).detach().half().cpu()
+            for name, layer in layers.items()
+            for part in ("up", "down")
+        }
+        save_file(matrices, folder / adapter.FILE)
+        (folder / card.FILE).write_text(card.Card(base=BASE).model_dump_json() + "\n", "utf-8")
+
+    schedule = Schedule(steps=epochs * steps_an_epoch, learning_rate=learning_rate)
+    return {"examples": len(examples), **fit(writer.model, losses_at, save, schedule, run)}
+
+
+def _adapted(start: Path | None, run: Run) -> tuple[Pretrained, dict[str, _Adapted]]:
+    silence_libraries()
+    runtime = Runtime.choose(run.device, "fp32")
+    try:
+        writer = Pretrained(AutoModelForSeq2SeqLM, model_folder(BASE, run.progress), runtime)
+    # The hub's client, transformers and safetensors share no narrower base class.
+    except Exception as error:
+        raise ModelError(f"Cannot load {BASE}: {first_line(error)}.") from error
+    model = writer.model.requires_grad_(False)
+    # The lower half of the encoder is left alone, which saves a fifth of the time.
+    blocks = {*model.encoder.block[len(model.encoder.block) // 2 :], *model.decoder.block}
+    layers = {
+        name: _Adapted(layer)
+        for prefix, block in model.named_modules()
+        if block in blocks
+        for name, layer in block.named_modules(prefix=prefix)
+        if isinstance(layer, torch.nn.Linear)
+    }
+    for name, (up, down) in (adapter.read_adapter(start) if start else {}).items():
+        layers[name].up.data, layers[name].down.data = up, down
+    for name, layer in layers.items():
+        model.set_submodule(name, layer.to(runtime.device))
+    return writer, layers
