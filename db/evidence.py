@@ -59,6 +59,8 @@ class Evidence:
     """The key point or the sentence, if one was asked for and it is not withheld."""
     review_count: int
     """The distinct reviews on all pages."""
+    sentence_review_count: int | None = None
+    """For a sentence, all the reviews behind it. Those that it cites are a sample."""
     opinions: tuple[Opinion, ...]
 
 
@@ -90,6 +92,7 @@ def read_evidence(
         return Evidence(
             revision=revision,
             text=source.text,
+            sentence_review_count=source.behind,
             review_count=connection.execute(counted).scalar_one(),
             opinions=tuple(
                 Opinion(**row, text=row["review_text"][row["start_char"] : row["end_char"]])
@@ -103,6 +106,7 @@ class _Source(NamedTuple):
     conditions: list[sa.ColumnElement[bool]]
     polarity: sa.ColumnElement[Any]
     text: str | None = None
+    behind: int | None = None
 
 
 def _source(connection: sa.Connection, product_id: str, claim: Claim) -> _Source | None:
@@ -116,15 +120,15 @@ def _source(connection: sa.Connection, product_id: str, claim: Claim) -> _Source
 
     key = {"aspect": claim.aspect, "rating": claim.rating, "position": position}
     if claim.key_point is None:
-        table, said = citations, sa.select(citations.c.sentence, sa.null())
+        table, said = citations, sa.select(citations.c.sentence, sa.null(), citations.c.review_count)
     else:
-        table, said = key_point_reviews, sa.select(key_points.c.text, key_points.c.polarity)
+        table, said = key_point_reviews, sa.select(key_points.c.text, key_points.c.polarity, sa.null())
     found = connection.execute(said.filter_by(product_id=product_id, **key).limit(1)).first()
     if found is None:
         return None
-    text, polarity = found
+    text, polarity, behind = found
     conditions = [table.c[name] == value for name, value in key.items()]
-    return _Source(table, conditions, sa.cast(sa.literal(polarity, sa.Text), sa.Text), text)
+    return _Source(table, conditions, sa.cast(sa.literal(polarity, sa.Text), sa.Text), text, behind)
 
 
 def _is_hidden(spans: sa.Table) -> sa.ColumnElement[bool]:

@@ -20,6 +20,7 @@ class Publication:
     key_points: Sequence[Row]
     key_point_reviews: Sequence[Row]
     citations: Sequence[Row]
+    sources: Sequence[Row] = ()
     cache_keys: Collection[str]
     """The cached results that went into them. The product's others are dropped."""
     discovered: Discovered | None = None
@@ -35,6 +36,7 @@ def replace_rows(
     stamp = {"fingerprint": publication.fingerprint, "revision": 0, "updated_at": now(connection)}
     insert(connection, tables.summaries, [{**row, **stamp} for row in publication.summaries])
     insert(connection, tables.key_points, publication.key_points)
+    insert(connection, tables.sources, publication.sources)
     for table, rows in (
         (tables.opinions, publication.opinions),
         (tables.key_point_reviews, publication.key_point_reviews),

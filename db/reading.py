@@ -44,6 +44,8 @@ class Citation:
 
     position: int
     sentence: str
+    review_count: int | None = None
+    """The reviews behind the sentence, of which its citations are a sample."""
     review_id: str
     start_char: int
     end_char: int
@@ -193,11 +195,12 @@ def _summary(points: _JsonRows, cited: _JsonRows, *columns: Any) -> Summary:
             Citation(
                 position=position,
                 sentence=sentence,
+                review_count=count,
                 review_id=review_id,
                 start_char=start,
                 end_char=end,
                 quote=quote,
             )
-            for position, sentence, review_id, start, end, quote in sorted(cited or ())
+            for position, sentence, count, review_id, start, end, quote in sorted(cited or ())
         ),
     )

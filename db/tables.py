@@ -36,6 +36,7 @@ Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 SUMMARY_KEY = ("product_id", "aspect", "rating")
 REVIEW_KEY = ("product_id", "review_id")
 KEY_POINT_KEY = (*SUMMARY_KEY, "position")
+OF_TEXT = -1
 SCORES = (
     "predicted_stars",
     "sentiment_score",
@@ -136,7 +137,6 @@ key_points = sa.Table(
     sa.Column("text", sa.Text),
     *_polarity(),
     sa.Column("review_count", sa.Integer, nullable=False),
-    # No foreign key: a takedown must find these words even after an edit has cut the links.
     sa.Column("quoted_review_id", Key),
     _belongs_to("summaries", SUMMARY_KEY),
 )
@@ -174,6 +174,18 @@ changes = sa.Table(
 )
 
 # The service's own.
+
+# The reviews whose words went into a summary or its key points. No foreign key to them: a takedown
+# must find these words even after an edit has cut the other links. `position` may be `OF_TEXT`.
+sources = sa.Table(
+    "sources",
+    metadata,
+    *_keys("product_id", "aspect"),
+    *_numbered("rating", "position"),
+    *_keys("review_id"),
+    _belongs_to("summaries", SUMMARY_KEY),
+    sa.Index(None, *REVIEW_KEY),
+)
 
 change_counter = sa.Table(
     "change_counter",

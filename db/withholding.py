@@ -14,6 +14,7 @@ from db.tables import (
     key_point_reviews,
     key_points,
     opinions,
+    sources,
     summaries,
 )
 
@@ -34,7 +35,7 @@ def unlink_reviews(connection: sa.Connection, product_id: str, review_ids: Colle
 def withhold_reviews(
     connection: sa.Connection, product_id: str, review_ids: Collection[str]
 ) -> None:
-    """Blank the key points that quote these reviews and the summaries that drew on them."""
+    """Blank the key points and the summaries that drew on these reviews."""
     _withhold_quotes(connection, product_id, review_ids)
     if review_ids:
         # That profile writes from all of a group's reviews, and need not cite those that it used.
@@ -52,17 +53,26 @@ def _withhold_quotes(
 ) -> None:
     groups: set[Group] = set()
     for chunk in chunks(review_ids):
-        quoting = (
+        drawing = sa.select(sources.c.aspect, sources.c.rating).where(
+            sources.c.product_id == product_id, sources.c.review_id.in_(chunk)
+        )
+        place = sa.tuple_(key_points.c.aspect, key_points.c.rating, key_points.c.position)
+        connection.execute(
             key_points.update()
-            .where(key_points.c.product_id == product_id, key_points.c.quoted_review_id.in_(chunk))
+            .where(key_points.c.product_id == product_id)
+            .where(place.in_(drawing.add_columns(sources.c.position)))
             .values(text=None, quoted_review_id=None)
-            .returning(key_points.c.aspect, key_points.c.rating)
         )
         citing = sa.select(citations.c.aspect, citations.c.rating).where(
             citations.c.product_id == product_id, citations.c.review_id.in_(chunk)
         )
-        for statement in (quoting, citing):
+        for statement in (drawing, citing):
             groups.update((aspect, rating) for aspect, rating in connection.execute(statement))
+        connection.execute(
+            sources.delete().where(
+                sources.c.product_id == product_id, sources.c.review_id.in_(chunk)
+            )
+        )
     blank_summaries(connection, product_id, groups)
 
 

@@ -8,7 +8,8 @@ from pydantic import Field, HttpUrl
 
 from db.settings import EnvironmentSettings
 from worker.pipeline.models.choice import ChatServer, ModelChoice, Precision
-from worker.pipeline.models.opinions.card import SHIPPED
+from worker.pipeline.models.clauses import card as clauses
+from worker.pipeline.models.opinions import card as opinions
 from worker.pipeline.models.roles import Role
 from worker.pipeline.recipe import MaxWords, MinReviews, Profile, Prose, Recipe
 
@@ -34,12 +35,14 @@ class ModelSettings(EnvironmentSettings):
     device: str = "auto"
     precision: Precision = "auto"
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
-    opinions_model: str = str(SHIPPED)
+    opinions_model: str = str(opinions.SHIPPED)
     """A folder from `revsum train opinions`."""
     reader_model: str = "deepset/tinyroberta-squad2"
     polarity_model: str | None = None
     """Has no role."""
     sentiment_model: str = "nlptown/bert-base-multilingual-uncased-sentiment"
+    clauses_model: str = str(clauses.SHIPPED)
+    """A folder from `revsum train clauses`."""
     writer_model: str = "facebook/bart-large-cnn"
     chat_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     verifier_model: str = "cross-encoder/nli-deberta-v3-small"

@@ -20,8 +20,9 @@ def evaluate(
         list[str] | None,
         typer.Option(
             "--set",
-            help="Only dmaste, laptop-acos, hard-cases, amazon-gold, opinosis, hu-liu, planted "
-            "or paper. These run only if named: copycat, xquad, subjqa and mrcbert.",
+            help="Only dmaste, laptop-acos, hard-cases, amazon-gold, fewsum, computers, "
+            "opinosis, hu-liu, planted or paper. "
+            "These run only if named: copycat, xquad, subjqa and mrcbert.",
         ),
     ] = None,
     profile: Annotated[str | None, typer.Option(help="fused, fast, fluent or paper.")] = None,

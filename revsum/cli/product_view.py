@@ -87,11 +87,12 @@ def _detail(product: Product, summary: Summary) -> Iterator[RenderableType]:
             table.add_row(mark, f"{point.review_count:,}", Text(plain(point.text or "")))
         yield _indented(table)
     if summary.citations:
-        yield Text("\nEvidence", style="bold")
-    for (_, sentence), cited in groupby(
-        summary.citations, lambda each: (each.position, each.sentence)
+        yield Text("\nEvidence, a sample for each sentence", style="bold")
+    for (_, sentence, count), cited in groupby(
+        summary.citations, lambda each: (each.position, each.sentence, each.review_count)
     ):
-        yield _indented(Text(plain(sentence)))
+        behind = f" ({counted(count, 'review')})" if count else ""
+        yield _indented(Text.assemble(plain(sentence), (behind, "dim")))
         for citation in list(cited)[:_QUOTES_SHOWN]:
             quote = " ".join(citation.quote.split())
             yield _indented(Text(plain(f"{citation.review_id}: “{quote}”"), style="dim"), 4)

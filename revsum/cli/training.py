@@ -78,7 +78,7 @@ def clauses(
     output: Output,
     files: Examples = None,
     data: Data = None,
-    epochs: Epochs = 2,
+    epochs: Epochs = 1,
     learning_rate: Annotated[
         float | None, typer.Option(min=1e-8, max=1, help="By default 1e-3 with --data, else 3e-4.")
     ] = None,

@@ -1,17 +1,70 @@
 """Small deterministic stand-ins for the models, which need no download and no torch."""
 
+import json
 import re
 import zlib
 from collections import Counter
 
 import numpy as np
-from worker.pipeline.read.wording import wording_score
 
-from worker.pipeline.models.roles import Answer, Leaning
-from worker.pipeline.values import Span
-from worker.pipeline.words import content_words
+from worker.pipeline.models.roles import Answer, Mark, Reading
+from worker.pipeline.values import GENERAL, Polarity, Span
+from worker.pipeline.words import NEGATIONS, content_words, words
 
-WIDTH = 64
+WIDTH = 256
+PRAISE = frozenset(
+    """great excellent superb amazing wonderful wonderfully good fine love loves lovely bright sharp
+    crisp beautiful easy fast amazingly comfortable comfy sturdy safe smoothly soft nice perfect
+    lasts light quick clear firm best fantastic""".split()
+)
+COMPLAINTS = frozenset(
+    """terrible awful horrible horribly poor useless junk bad dreadful weak dim died dies drops
+    broken broke stopped defective crackles leaks drips rattles stiff slow heavy small large
+    blurry grainy tinny thin loose wobbles worst disappointing""".split()
+)
+HAZARDS = frozenset("fire shock burnt sparks melted".split())
+FOREIGN = frozenset("batería akku 电池很好".split())
+TOPICS = {
+    **{name: name for name in "display battery camera speaker keyboard wifi sound price".split()},
+    **{name: name for name in "lid fabric color strap zip ink noise taste size".split()},
+    "screen": "display", "material": "fabric", "colour": "color", "runs": "size",
+    "cartridge": "ink", "loud": "noise", "sheer": "sheerness", "broke": "durability",
+    **dict.fromkeys(("love", "loves", "kettle"), GENERAL),
+}
+_CLAUSE = re.compile(r"\w(?:(?![.!?](?:\s|$)|,? but |\n).)*")
+_TARGET = re.compile(r"(?i)\b(?:the|this) (\w+)")
+
+
+def leaning(text):
+    said = set(words(text))
+    balance = len(said & PRAISE) - 2 * len(said & (COMPLAINTS | HAZARDS))
+    return -balance if said & NEGATIONS else balance
+
+
+def _mark(clause):
+    said, target = words(clause[0]), _TARGET.search(clause[0])
+    topics = tuple(dict.fromkeys(TOPICS[w] for w in content_order(said) if w in TOPICS))
+    return Mark(
+        span=Span(*clause.span()),
+        polarity=Polarity.POSITIVE if leaning(clause[0]) > 0 else Polarity.NEGATIVE,
+        targets=(Span(*target.span(1)).shifted(clause.start()),) if target else (),
+        topics=tuple(each for each in topics if each != GENERAL)
+        or (topics if target else (GENERAL,)),
+        is_hazard=not HAZARDS.isdisjoint(said),
+    )
+
+
+def content_order(said):
+    return [word if word in TOPICS else word.removesuffix("s") for word in said]
+
+
+def _gist(text):
+    """Its content, with all words of plain praise as one, and all of plain complaint."""
+    plain = {
+        **dict.fromkeys(("great", "excellent", "superb", "amazing"), "good"),
+        **dict.fromkeys(("terrible", "awful", "horrible", "dreadful", "poor"), "bad"),
+    }
+    return {plain.get(word, word) for word in content_words(text)}
 
 
 class StandInModels:
@@ -36,43 +89,40 @@ class StandInModels:
         self.seen("embed", texts)
         vectors = np.zeros((len(texts), WIDTH), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
-            for word in content_words(text) or [text]:
+            for word in _gist(text) or [text]:
                 vector[zlib.crc32(word.encode()) % WIDTH] += 1
             vector /= np.linalg.norm(vector)
         return vectors
 
-    def read(self, questions, passages):
-        """Answers with the word that was asked about, and abstains if it is not there."""
-        self.seen("read", passages)
-        answers = []
-        for question, passage in zip(questions, passages, strict=True):
-            subject = question.removeprefix("How is the ").removesuffix("?")
-            found = re.search(re.escape(subject), passage, re.IGNORECASE)
-            span = Span(*found.span()) if found else Span(0, 1)
-            answers.append(Answer(span=span, margin=5.0 if found else -20.0))
-        return answers
-
-    def polarity(self, texts, subjects):
-        self.seen("polarity", texts)
+    def opinions(self, texts, stars):
+        """Each sentence with a word of praise or complaint is an opinion."""
+        self.seen("opinions", texts)
         return [
-            Leaning(log_odds=2 * score, neutral=0.0)
-            for score in map(wording_score, texts, subjects)
+            Reading(marks=(), is_foreign=True)
+            if FOREIGN.intersection(words(text))
+            else Reading(marks=tuple(_mark(c) for c in _CLAUSE.finditer(text) if leaning(c[0])))
+            for text in texts
         ]
 
     def stars(self, texts):
         self.seen("stars", texts)
-        return [5 if wording_score(text) > 0 else 1 for text in texts]
+        return [5 if leaning(text) > 0 else 1 for text in texts]
+
+    def clauses(self, prompts):
+        """Repeats the shortest opinion."""
+        self.seen("clauses", prompts)
+        offered = (sorted(prompt.partition(": ")[2].split(" | ")) for prompt in prompts)
+        return [min(each, key=len).lower() for each in offered]
 
     def condense(self, texts, max_words):
-        """Joins the first two sentences and keeps the third."""
         self.seen("condense", texts)
-        return [". ".join(text.split(". ")[:3]).replace(". ", " and ", 1) + "." for text in texts]
+        return [" ".join(text.split()[:max_words]) for text in texts]
 
     def chat(self, conversations, max_words):
-        """Reports the first quote, and invents a sentence."""
+        """Rewords a little, and invents a sentence."""
         self.seen("chat", conversations)
-        quotes = [re.search(r'"(.+)"', each[-1]["content"])[1] for each in conversations]
-        return [f"Customers say {quote.lower()} It comes with a free pony." for quote in quotes]
+        texts = [json.loads(each[-1]["content"]) for each in conversations]
+        return [f"{t.replace(' say ', ' say that ')} It comes with a free pony." for t in texts]
 
     def read_as_paper(self, questions, passages):
         """Answers with the sentence that names the aspect, or else with the first."""
@@ -97,4 +147,7 @@ class StandInModels:
     def entailment(self, premises, claims):
         self.seen("entailment", claims)
         pairs = zip(premises, claims, strict=True)
-        return [float(content_words(claim) <= content_words(premise)) for premise, claim in pairs]
+        return [float(_gist(claim) <= _gist(premise)) for premise, claim in pairs]
+
+    def inferences(self, premises, claims):
+        return ["entailment" if each else "neutral" for each in self.entailment(premises, claims)]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from worker.pipeline.cache import MemoryCache, Workspace
@@ -51,12 +52,15 @@ class Bench:
             each.group.aspect: each for each in result.summaries if each.group.rating == ALL_RATINGS
         }
 
-    def overall(self, texts: Sequence[str], **changes: Any) -> Summary:
-        return self.summaries(as_reviews(texts), prose="overall", **changes)[OVERALL]
+    def overall(self, texts: Sequence[str], ratings: Sequence[float], **changes: Any) -> Summary:
+        return self.summaries(as_reviews(texts, ratings), prose="overall", **changes)[OVERALL]
 
 
-def as_reviews(texts: Sequence[str]) -> list[Review]:
-    return [Review(review_id=f"{index:06}", text=text.strip()) for index, text in enumerate(texts)]
+def as_reviews(texts: Sequence[str], ratings: Sequence[float] = ()) -> list[Review]:
+    return [
+        Review(review_id=f"{index:06}", text=text.strip(), rating=rating)
+        for index, (text, rating) in enumerate(zip_longest(texts, ratings))
+    ]
 
 
 def _open(choice: ModelChoice) -> Models:

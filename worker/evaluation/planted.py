@@ -7,8 +7,8 @@ from statistics import fmean
 
 from worker.evaluation.bench import Bench, Results
 from worker.pipeline.models.roles import Role
+from worker.pipeline.paper.entailment import Source, find_support
 from worker.pipeline.values import Polarity
-from worker.pipeline.verify.entailment import Source, find_support
 
 _FALSE_KINDS = ("negated", "wrong_aspect", "invented")
 

@@ -1,4 +1,4 @@
-"""Amazon gold and Opinosis: the overall summary against summaries that people wrote."""
+"""Amazon gold, FewSum and Opinosis: the overall summary against summaries that people wrote."""
 
 import csv
 import json
@@ -25,18 +25,11 @@ class Case:
     name: str
     reviews: Sequence[str]
     references: Sequence[str]
+    ratings: Sequence[float] = ()
 
 
 def evaluate_amazon(folder: Path, bench: Bench) -> Results:
-    with (folder / "dev.csv").open(encoding="utf-8", newline="") as file:
-        cases = [
-            Case(
-                name=row["prod_id"],
-                reviews=[row[f"rev{number}"] for number in range(1, 9)],
-                references=[row[f"summ{number}"] for number in range(1, 4)],
-            )
-            for row in csv.DictReader(file, delimiter="\t")
-        ]
+    cases = _products(folder / "dev.csv", "prod_id")
     copycat = json.loads((folder / "copycat-outputs.json").read_text("utf-8"))
     published = [copycat[case.name] for case in cases]
     results, texts = _compare(cases, bench, bench.recipe.max_words, {"Copycat": published})
@@ -44,6 +37,11 @@ def evaluate_amazon(folder: Path, bench: Bench) -> Results:
     results["revsum"]["supported"] = supported_share(texts, reviews, bench)
     results["Copycat"]["supported"] = supported_share(published, reviews, bench)
     return results
+
+
+def evaluate_fewsum(folder: Path, bench: Bench) -> Results:
+    """The same products, with their stars, and summaries in the third person."""
+    return _compare(_products(folder / "dev.tsv", "group_id"), bench, bench.recipe.max_words, {})[0]
 
 
 def evaluate_opinosis(folder: Path, bench: Bench) -> Results:
@@ -86,13 +84,26 @@ def sentence_shares(summaries: Sequence[Summary]) -> dict[str, float]:
     }
 
 
+def _products(file: Path, id_column: str) -> list[Case]:
+    with file.open(encoding="utf-8", newline="") as opened:
+        return [
+            Case(
+                name=row[id_column],
+                reviews=[row[f"rev{number}"] for number in range(1, 9)],
+                references=[row[f"summ{number}"] for number in range(1, 4)],
+                ratings=[float(row[name]) for name in row if name.startswith("rating")],
+            )
+            for row in csv.DictReader(opened, delimiter="\t")
+        ]
+
+
 def _compare(
     cases: Sequence[Case], bench: Bench, max_words: int, others: Mapping[str, Sequence[str]]
 ) -> tuple[dict[str, dict[str, float]], list[str]]:
     summaries = []
     for done, case in enumerate(cases):
         bench.progress.product(case.name, done, len(cases))
-        summaries.append(bench.overall(case.reviews, max_words=max_words))
+        summaries.append(bench.overall(case.reviews, case.ratings, max_words=max_words))
     texts = [summary.text or "" for summary in summaries]
     draw = random.Random(0)
     baselines = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from worker.evaluation import acos, dmaste, hard_cases, hu_liu, ipad, planted, references
+from worker.evaluation import acos, dmaste, hard_cases, hu_liu, ipad, members, planted, references
 from worker.evaluation.bench import Bench, Results
 from worker.pipeline.errors import RecipeError
 
@@ -12,6 +12,8 @@ SETS: dict[str, Callable[[Path, Bench], Results]] = {
     "laptop-acos": acos.evaluate,
     "hard-cases": hard_cases.evaluate,
     "amazon-gold": references.evaluate_amazon,
+    "fewsum": references.evaluate_fewsum,
+    "computers": members.evaluate,
     "opinosis": references.evaluate_opinosis,
     "hu-liu": hu_liu.evaluate,
     "planted": planted.evaluate,

@@ -7,7 +7,7 @@ from typing import Any
 from db.publishing import Publication
 from db.snapshot import Snapshot
 from db.statements import Row
-from db.tables import SCORES
+from db.tables import OF_TEXT, SCORES
 from worker.pipeline.values import Opinion, ProductSummaries, Review
 
 
@@ -30,6 +30,7 @@ def publication(
     key_points: list[Row] = []
     key_point_reviews: list[Row] = []
     citations: list[Row] = []
+    sources: list[Row] = []
     for summary in result.summaries:
         group = summary.group
         key = {"product_id": product_id, "aspect": group.aspect, "rating": group.rating}
@@ -54,12 +55,16 @@ def publication(
                     "text": point.text,
                     "polarity": point.polarity.value,
                     "review_count": len(point.members),
-                    "quoted_review_id": point.quoted.review.review_id,
+                    "quoted_review_id": None if point.clause else point.sources[0].review.review_id,
                 }
             )
             key_point_reviews += [{**place, **_span(member)} for member in point.members]
+            ids = {each.review.review_id for each in point.sources}
+            sources += [{**place, "review_id": each} for each in sorted(ids)]
+        sources += [{**key, "position": OF_TEXT, "review_id": e} for e in sorted(summary.sources)]
         for position, sentence in enumerate(summary.sentences):
             place = {**key, "position": position, "sentence": sentence.text}
+            place["review_count"] = sentence.review_count
             citations += [{**place, **_span(opinion)} for opinion in sentence.evidence]
     return Publication(
         fingerprint=fingerprint,
@@ -78,6 +83,7 @@ def publication(
         key_points=key_points,
         key_point_reviews=key_point_reviews,
         citations=citations,
+        sources=sources,
         cache_keys=cache_keys,
         discovered=result.discovered,
     )

@@ -22,6 +22,7 @@ VERSIONS = {
     "read": "read 1",
     "aspects": "aspects 1",
     "points": "points 1",
+    "verify": "verify 1",
     "write": "write 1",
     "paper": "paper 1",
 }
@@ -32,11 +33,11 @@ Prose = Literal["overall", "main", "all"]
 MaxWords = Annotated[int, Field(ge=5, le=300)]
 MinReviews = Annotated[int, Field(ge=1)]
 
-_ANALYSIS_ROLES = (Role.EMBEDDING, Role.OPINIONS, Role.SENTIMENT)
+_ANALYSIS_ROLES = (Role.EMBEDDING, Role.OPINIONS, Role.VERIFIER, Role.SENTIMENT)
 PROFILE_ROLES: dict[Profile, tuple[Role, ...]] = {
-    "fused": (*_ANALYSIS_ROLES, Role.WRITER, Role.VERIFIER),
+    "fused": (*_ANALYSIS_ROLES, Role.CLAUSES),
     "fast": _ANALYSIS_ROLES,
-    "fluent": (*_ANALYSIS_ROLES, Role.CHAT, Role.VERIFIER),
+    "fluent": (*_ANALYSIS_ROLES, Role.CLAUSES, Role.CHAT),
     # Copycat first: if there is none, nothing else need be downloaded.
     "paper": (
         Role.COPYCAT,
@@ -85,7 +86,8 @@ class Recipe(BaseModel):
 
     def wants_prose(self, aspect: str, rating: int) -> bool:
         narrowings = (aspect != OVERALL) + (rating != ALL_RATINGS)
-        return narrowings <= {"overall": 0, "main": 1, "all": 2}[self.prose]
+        most = {"overall": 0, "main": 1, "all": 2}[self.prose]
+        return self.profile != "fast" and narrowings <= most
 
     def fingerprint(self, of_model: Callable[[Role], str]) -> str:
         """Equal for two results made by the same code, models and recipe."""

@@ -1,4 +1,4 @@
-"""Step 8: the paper's sentiment and ROUGE scores, and the share of supported sentences."""
+"""Step 6: the paper's sentiment and ROUGE scores, and the share of supported sentences."""
 
 import math
 import re
@@ -109,8 +109,6 @@ def _predict_stars(texts: Mapping[str, Summary], workspace: Workspace) -> list[i
     return [answer[0] for answer in answers]
 
 
-def _sources(summary: Summary) -> list[str]:
-    """A sentence that cites nothing may have come from any review of the group."""
-    if all(sentence.evidence for sentence in summary.sentences):
-        return [sentence.evidence[0].review.review_id for sentence in summary.sentences]
-    return [review.review_id for review in summary.group.reviews]
+def _sources(summary: Summary) -> set[str]:
+    """A text that was not made from key points may have come from any review of the group."""
+    return summary.sources or {review.review_id for review in summary.group.reviews}

@@ -9,13 +9,15 @@ from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.cache import Workspace
 from worker.pipeline.paper.summarise import summarise_as_paper
 from worker.pipeline.points.grouping import make_groups
-from worker.pipeline.points.key_points import key_points_of
+from worker.pipeline.points.seeds import find_seeds
+from worker.pipeline.points.wording import write_clauses
 from worker.pipeline.read.opinions import Found, find_opinions
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.score import score
 from worker.pipeline.values import Opinion, ProductSummaries, Review, Summary
-from worker.pipeline.write.writers import write
+from worker.pipeline.verify.points import verified_points
+from worker.pipeline.write.summaries import write
 
 
 def summarise(
@@ -51,5 +53,9 @@ def _summarise_by_key_points(
 ) -> tuple[list[Opinion], list[Summary]]:
     opinions = assign(found.opinions, aspects, workspace)
     groups = make_groups(reviews, opinions, found.unread)
-    key_points = key_points_of(groups, aspects, recipe, workspace)
-    return opinions, write(groups, key_points, recipe, workspace)
+    with workspace.stopwatch.timing("consensus"):
+        seeds = find_seeds(groups, recipe)
+    clauses = write_clauses(seeds, workspace)
+    safety = Safety(recipe.never_quote)
+    points = verified_points(seeds, clauses, opinions, safety, workspace)
+    return opinions, write(groups, points, recipe, safety, workspace)

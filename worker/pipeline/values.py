@@ -1,6 +1,6 @@
 """What the stages pass to each other. Offsets count code points, end exclusive."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -14,6 +14,9 @@ Vectors: TypeAlias = "NDArray[np.float32]"
 
 OVERALL = "overall"
 ALL_RATINGS = 0
+GENERAL = "general"
+"""The topic of a verdict on the whole product."""
+_HAZARD = "!"
 _COPY_CHARS = 40
 
 
@@ -21,10 +24,6 @@ class Polarity(StrEnum):
     POSITIVE = "positive"
     NEGATIVE = "negative"
     NEUTRAL = "neutral"
-
-
-Topic = tuple[str | None, Polarity]
-"""One side of one aspect."""
 
 
 class Span(NamedTuple):
@@ -82,29 +81,46 @@ class Opinion:
     is_hazard: bool = False
     embedding: Vectors
 
+    @property
+    def subject(self) -> str:
+        """What it is chiefly about. Empty if the reader has no name for that."""
+        return _HAZARD if self.is_hazard else next(iter(self.topics), "")
+
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
 class KeyPoint:
-    """Something that reviewers agree on, in the words of one of them."""
+    """Something that reviewers agree on."""
 
     text: str
-    quoted: Opinion
+    """As a sentence."""
+    clause: str | None
+    """The writer's words, to follow "customers say". With none, `text` quotes the one source."""
+    polarity: Polarity
+    subject: str
+    aspects: frozenset[str] = frozenset()
+    sources: tuple[Opinion, ...]
+    """The opinions that its words came from."""
     members: tuple[Opinion, ...]
-    """One for each review that makes the point, the closest first."""
+    """One for each review that makes the point."""
 
     @property
-    def polarity(self) -> Polarity:
-        return self.quoted.polarity
+    def is_verdict(self) -> bool:
+        """It says that the product is good or bad, and no more."""
+        return self.subject == GENERAL
 
     @property
-    def topic(self) -> Topic:
-        return next(iter(self.quoted.aspects), None), self.quoted.polarity
+    def is_hazard(self) -> bool:
+        return self.subject == _HAZARD
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Sentence:
     text: str
+    points: tuple[KeyPoint, ...] = ()
     evidence: tuple[Opinion, ...]
+    """Those that it cites."""
+    review_count: int
+    """All that are behind it."""
     generated: bool
 
 
@@ -133,6 +149,8 @@ class Group:
     """Those of the reviews that are in another language."""
     voices: Mapping[Polarity, frozenset[str]]
     """Who praises and who complains. Someone may do both."""
+    dates: Sequence[datetime]
+    """Of the reviews that have one and an opinion, in order."""
 
     @property
     def mean_rating(self) -> float | None:
@@ -140,7 +158,7 @@ class Group:
         return sum(ratings) / len(ratings) if ratings else None
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
 class Summary:
     group: Group
     key_points: tuple[KeyPoint, ...]
@@ -152,6 +170,12 @@ class Summary:
     @property
     def text(self) -> str | None:
         return " ".join(sentence.text for sentence in self.sentences) or None
+
+    @property
+    def sources(self) -> set[str]:
+        """The ids of the reviews that its words came from."""
+        points = (point for sentence in self.sentences for point in sentence.points)
+        return {each.review.review_id for point in points for each in point.sources}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

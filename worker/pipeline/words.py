@@ -10,23 +10,12 @@ NEGATIONS = frozenset(
     """not no never nothing none nor neither without hardly barely cannot cant dont doesnt
     didnt isnt wasnt wont arent werent couldnt wouldnt shouldnt havent hasnt hadnt aint""".split()
 )
-FIRST_PERSON = frozenset("i im ive id me my mine myself we our us".split())
 FUNCTION_WORDS = frozenset(
     """a an the this that these those it its i im ive me my we our us you your they their them
     he she his her is are was were be been being am has have had do does did will would can
     could and or so also of to in on at for with as by from about there here very really
     quite just s all one thing far much too well""".split()
 )
-VERDICT_WORDS = frozenset(
-    """good great excellent amazing awesome wonderful fantastic perfect perfectly nice fine best
-    better super superb outstanding incredible terrific fabulous brilliant phenomenal exceptional
-    impressive decent ok okay cool lovely beautiful gorgeous love loved loves loving like liked
-    likes enjoy enjoying happy pleased satisfied impressed recommend recommended highly absolutely
-    definitely extremely pretty truly simply totally overall ever
-    bad poor terrible horrible awful worst worse lousy mediocre crappy sucks hate disappointed
-    disappointing unhappy""".split()
-)
-"""They pass judgement and say nothing else."""
 
 
 def words(text: str) -> list[str]:
@@ -58,7 +47,3 @@ def singular(word: str) -> str:
         if word.endswith(("sses", "xes", "ches", "shes", "lenses"))
         else word.removesuffix("s")
     )
-
-
-def is_negated(text: str) -> bool:
-    return not NEGATIONS.isdisjoint(words(text))

@@ -26,6 +26,9 @@ class OpinionPage(BaseModel):
     revision: int = Field(description="Positions hold for this revision of the product only.")
     text: str | None = Field(description="The key point or sentence, if one was asked for.")
     review_count: int = Field(description="The distinct reviews on all pages.")
+    sentence_review_count: int | None = Field(
+        description="For a sentence, all the reviews behind it. Those that it cites are a sample."
+    )
     opinions: list[Opinion]
     next_cursor: str | None
 
@@ -93,6 +96,7 @@ def list_opinions(
     return OpinionPage(
         revision=found.revision,
         text=found.text,
+        sentence_review_count=found.sentence_review_count,
         review_count=found.review_count,
         opinions=opinions,
         next_cursor=following,

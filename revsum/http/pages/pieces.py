@@ -13,6 +13,7 @@ class Sentence(NamedTuple):
     text: str
     position: int | None
     """None for words that cite no review."""
+    review_count: int | None = None
 
 
 class Piece(NamedTuple):
@@ -22,10 +23,10 @@ class Piece(NamedTuple):
 
 def sentences(summary: Summary) -> Iterator[Sentence]:
     rest = summary.text or ""
-    for position, cited in {each.position: each.sentence for each in summary.citations}.items():
-        before, found, after = rest.partition(cited)
+    for position, cited in {each.position: each for each in summary.citations}.items():
+        before, found, after = rest.partition(cited.sentence)
         if found:
-            yield from (Sentence(before, None), Sentence(found, position))
+            yield from (Sentence(before, None), Sentence(found, position, cited.review_count))
             rest = after
     yield Sentence(rest, None)
 

@@ -7,8 +7,7 @@ from functools import cache
 from worker.pipeline.aspects.sets import Aspect, is_built_in
 from worker.pipeline.aspects.terms import SAME_MEANING, is_called, is_mentioned, meanings
 from worker.pipeline.cache import Workspace
-from worker.pipeline.models.opinions.card import GENERAL
-from worker.pipeline.values import Opinion
+from worker.pipeline.values import GENERAL, Opinion
 
 _ABOUT = 0.55
 """An opinion with no other aspect is about one whose name is this close to it."""

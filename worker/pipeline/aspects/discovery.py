@@ -9,8 +9,7 @@ from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import Aspect, built_in_aspects, built_in_sets
 from worker.pipeline.aspects.terms import SAME_MEANING, is_called, meanings
 from worker.pipeline.cache import Workspace
-from worker.pipeline.models.opinions.card import GENERAL
-from worker.pipeline.values import Opinion
+from worker.pipeline.values import GENERAL, Opinion
 from worker.pipeline.words import singular
 
 MAIN_ASPECTS = 15

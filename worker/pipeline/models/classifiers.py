@@ -63,3 +63,6 @@ class Inference(Classifier):
 
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
         return self.logits(premises, claims).softmax(1)[:, self._entailment].tolist()
+
+    def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> list[str]:
+        return [self.labels[index] for index in self.logits(premises, claims).argmax(1).tolist()]

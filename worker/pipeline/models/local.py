@@ -12,6 +12,7 @@ from worker.pipeline.models.answerer import Reader
 from worker.pipeline.models.chat import LocalChat
 from worker.pipeline.models.choice import ModelChoice
 from worker.pipeline.models.classifiers import Inference, StarClassifier
+from worker.pipeline.models.clauses.writer import ClauseWriter
 from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.embedder import Embedder
 from worker.pipeline.models.opinions.reader import OpinionReader
@@ -28,6 +29,7 @@ _LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
     Role.READER: Reader,
     Role.OPINIONS: OpinionReader,
     Role.SENTIMENT: StarClassifier,
+    Role.CLAUSES: ClauseWriter,
     Role.WRITER: Writer,
     Role.CHAT: LocalChat,
     Role.VERIFIER: Inference,
@@ -68,6 +70,10 @@ class LocalModels:
         classifier: StarClassifier = self._loaded[Role.SENTIMENT]
         return classifier.stars(texts)
 
+    def clauses(self, prompts: Sequence[str]) -> list[str]:
+        writer: ClauseWriter = self._loaded[Role.CLAUSES]
+        return writer.write(prompts)
+
     def condense(self, texts: Sequence[str], max_words: int) -> list[str]:
         writer: Writer = self._loaded[Role.WRITER]
         return writer.condense(texts, max_words)
@@ -79,6 +85,10 @@ class LocalModels:
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
         verifier: Inference = self._loaded[Role.VERIFIER]
         return verifier.entailment(premises, claims)
+
+    def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> list[str]:
+        verifier: Inference = self._loaded[Role.VERIFIER]
+        return verifier.inferences(premises, claims)
 
     def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
         reader: Reader = self._loaded[Role.PAPER_READER]

@@ -21,6 +21,7 @@ class Role(StrEnum):
     OPINIONS = "opinions"
     READER = "reader"
     SENTIMENT = "sentiment"
+    CLAUSES = "clauses"
     WRITER = "writer"
     CHAT = "chat"
     VERIFIER = "verifier"
@@ -77,13 +78,20 @@ class Models(Protocol):
     def stars(self, texts: Sequence[str]) -> list[int]:
         """The most likely rating of each text."""
 
-    def condense(self, texts: Sequence[str], max_words: int) -> list[str]: ...
+    def clauses(self, prompts: Sequence[str]) -> list[str]:
+        """The point that each prompt's opinions share. Empty if there is none."""
+
+    def condense(self, texts: Sequence[str], max_words: int) -> list[str]:
+        """BART's summary of each text, as a baseline."""
 
     def chat(self, conversations: Sequence[Conversation], max_words: int) -> list[str]:
         """The assistant's next message in each."""
 
     def entailment(self, premises: Sequence[str], claims: Sequence[str]) -> list[float]:
         """The probability that each premise supports its claim."""
+
+    def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> list[str]:
+        """The likeliest of `entailment`, `neutral` and `contradiction`, for each pair."""
 
     def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
         """The words of each passage that answer its question."""

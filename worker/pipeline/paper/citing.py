@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from worker.pipeline.cache import Workspace
+from worker.pipeline.paper.entailment import Source, find_support
 from worker.pipeline.paper.extraction import as_opinions
+from worker.pipeline.paper.splitting import split_clauses
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Opinion, Review, Sentence
-from worker.pipeline.verify.entailment import Source, find_support
-from worker.pipeline.verify.splitting import split_clauses
 from worker.pipeline.words import content_words
 
 _CANDIDATES = 3
@@ -48,7 +48,12 @@ class Evidence:
             ]
         support = find_support([(text, list(offered)) for text, offered in cases], workspace)
         sentences = (
-            Sentence(text=text, evidence=tuple(offered[each] for each in sources), generated=True)
+            Sentence(
+                text=text,
+                evidence=tuple(offered[each] for each in sources),
+                review_count=len({each.review_id for each in sources}),
+                generated=True,
+            )
             for (text, offered), sources in zip(cases, support, strict=True)
         )
         return [tuple(next(sentences) for _ in texts) for texts in summaries]

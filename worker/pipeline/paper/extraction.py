@@ -57,7 +57,7 @@ def as_opinions(
     review: Review, spans: Sequence[tuple[Span, str | None]], safety: Safety
 ) -> tuple[Opinion, ...]:
     """The paper gives them no polarity."""
-    unquotable = safety.unquotable(review)
+    quotable = safety.quotable(review, [span for span, _ in spans])
     return tuple(
         Opinion(
             review=review,
@@ -65,9 +65,9 @@ def as_opinions(
             text=span.of(review.text),
             aspects=(aspect,) if aspect else (),
             polarity=Polarity.NEUTRAL,
-            clarity=float(not any(map(span.overlaps, unquotable))),
+            clarity=float(is_quotable),
             embedding=_NO_EMBEDDING,
         )
-        for span, aspect in spans
+        for (span, aspect), is_quotable in zip(spans, quotable, strict=True)
         if span.of(review.text).strip()
     )

@@ -1,1 +1,1 @@
-"""Step 3: gather opinions that agree into counted key points."""
+"""Step 3: gather opinions that agree, and word the point that each gathering makes."""

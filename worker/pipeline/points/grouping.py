@@ -38,6 +38,7 @@ def make_groups(
             positive_count=sum(1 in signs for _, _, signs in rows),
             negative_count=sum(-1 in signs for _, _, signs in rows),
             unread_count=sum(review.review_id in unread for review, _, _ in rows),
+            dates=sorted(r.created_at for r, said, _ in rows if r.created_at and said),
             voices={
                 side: frozenset(review.voice for review, _, signs in rows if sign in signs)
                 for side, sign in _SIGNS.items()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -27,13 +28,10 @@ class Found:
 def find_opinions(reviews: Sequence[Review], safety: Safety, workspace: Workspace) -> Found:
     readings = read_reviews(reviews, workspace)
     vectors = _embeddings(reviews, readings, workspace)
-    opinions = []
+    opinions: list[Opinion] = []
     for review, reading, its_vectors in zip(reviews, readings, vectors, strict=True):
-        unquotable = safety.unquotable(review) if reading.marks else []
-        opinions += [
-            _opinion(review, mark, vector, not any(map(mark.span.overlaps, unquotable)))
-            for mark, vector in zip(reading.marks, its_vectors, strict=True)
-        ]
+        quotable = safety.quotable(review, [mark.span for mark in reading.marks])
+        opinions += map(partial(_opinion, review), reading.marks, its_vectors, quotable)
     pairs = zip(reviews, readings, strict=True)
     return Found(
         opinions=tuple(opinions),

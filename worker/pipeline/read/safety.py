@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from worker.pipeline.values import Review, Span
 
@@ -15,7 +16,7 @@ _CONTACT = re.compile(
     | (?<!\w)@\w{3,}
     """
 )
-_MARKUP = re.compile(r"[<>{}\[\]\\^]")
+_MARKUP = re.compile(r"[<>{}\[\]\\^]+")
 # Text that speaks to a model, and not to shoppers.
 _STEERING = re.compile(
     r"""(?ix)\b(?:
@@ -31,26 +32,49 @@ _STEERING = re.compile(
 _STEERING_HINTS = """ignore disregard forget override system model chatgpt llm summar output must
     instruction assistant""".split()
 _ADDRESS_HINT = re.compile(r"(?i)@|\d{3}|\d[\s().-]{1,2}\d|\w\.\w|[\[(]at|\sdot\s|//")
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Safety:
     def __init__(self, never_quote: Sequence[str] = ()) -> None:
-        """A phrase matches in any case and with any spacing or punctuation between its words."""
-        phrases = (r"[\W_]*".join(map(re.escape, each.split())) for each in never_quote)
-        self._banned = (
-            re.compile(rf"(?i)(?<!\w)(?:{'|'.join(phrases)})(?!\w)") if never_quote else None
-        )
+        """A phrase matches in any case, and wherever spaces or punctuation fall within it."""
+        self._banned, self._beginnings = _index(tuple(never_quote))
 
-    def unquotable(self, review: Review) -> list[Span]:
-        return [Span(0, len(review.text))] if review.hidden else self.forbidden_spans(review.text)
+    def quotable(self, review: Review, spans: Sequence[Span]) -> list[bool]:
+        if review.hidden or not spans:
+            return [False] * len(spans)
+        # The whole review is searched, since a span may hold only half of an address.
+        marked = bytearray(len(review.text))
+        for start, end in self.forbidden_spans(review.text):
+            marked[start:end] = b"\1" * (end - start)
+        return [marked.find(1, *span) < 0 for span in spans]
 
     def forbidden_spans(self, text: str) -> list[Span]:
-        """Search a whole review, since one of its clauses may hold only half of an address."""
         folded = text.casefold()
         patterns = (
             _MARKUP,
             _STEERING if any(hint in folded for hint in _STEERING_HINTS) else None,
-            self._banned,
             _CONTACT if _ADDRESS_HINT.search(text) else None,
         )
-        return [Span(*match.span()) for each in patterns if each for match in each.finditer(text)]
+        found = [Span(*match.span()) for each in patterns if each for match in each.finditer(text)]
+        return found + (self._banned_spans(text) if self._banned else [])
+
+    def _banned_spans(self, text: str) -> list[Span]:
+        """Runs of words that spell a phrase. The time does not grow with the list."""
+        words, found = list(_WORD.finditer(text)), []
+        for first, word in enumerate(words):
+            spelt, last = word[0].casefold(), first
+            while spelt in self._beginnings:
+                if spelt in self._banned:
+                    found.append(Span(word.start(), words[last].end()))
+                if (last := last + 1) == len(words):
+                    break
+                spelt += words[last][0].casefold()
+        return found
+
+
+@lru_cache(maxsize=8)
+def _index(phrases: tuple[str, ...]) -> tuple[frozenset[str], frozenset[str]]:
+    """The phrases as bare letters and digits, and every beginning of those."""
+    bare = frozenset("".join(_WORD.findall(each)).casefold() for each in phrases) - {""}
+    return bare, frozenset(each[:end] for each in bare for end in range(1, len(each) + 1))

@@ -1,1 +1,1 @@
-"""Step 5: check what a model wrote against the reviews."""
+"""Step 4: check each point against the opinions, and count only those that make it."""

@@ -1,1 +1,1 @@
-"""Step 4: turn key points into a summary."""
+"""Step 5: plan each summary from the counts, and put it in sentences."""

@@ -11,10 +11,11 @@ from worker.pipeline.errors import ModelError
 from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.local import silence_libraries
 from worker.pipeline.models.opinions import scores as column
-from worker.pipeline.models.opinions.card import GENERAL, OTHER, Card
+from worker.pipeline.models.opinions.card import OTHER, Card
 from worker.pipeline.models.opinions.network import Network
 from worker.pipeline.models.opinions.tokens import split_words
 from worker.pipeline.models.runtime import Runtime
+from worker.pipeline.values import GENERAL
 from worker.training.loop import Schedule, fit
 from worker.training.opinions.course import Course
 from worker.training.opinions.lessons import Lesson, lesson_of, loss_of

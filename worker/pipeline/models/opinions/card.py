@@ -6,8 +6,6 @@ from pydantic import BaseModel, ConfigDict
 
 SHIPPED = Path(__file__).parent / "shipped"
 
-GENERAL = "general"
-"""The topic of a verdict on the whole product."""
 OTHER = "other"
 """Stands for every topic that had too few examples to be learnt."""
 

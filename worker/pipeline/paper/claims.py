@@ -6,8 +6,8 @@ A review says "The zip is stiff". It does not say that some customers report so.
 import re
 from dataclasses import dataclass
 
+from worker.pipeline.paper.splitting import split_clauses
 from worker.pipeline.values import Polarity
-from worker.pipeline.verify.splitting import split_clauses
 
 _HOW_MANY = r"(?:some|many|most|several|a\ few|a\ number\ of|others?)\ (?:of\ the\ )?"
 _PEOPLE = r"(?:(?:\w+ers?|\w+ors|guests|people|they)\ )"

@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.pipeline import workspace_of
 from tests.support.stand_in import StandInModels
+from worker.pipeline.paper.claims import plain_claims
+from worker.pipeline.paper.entailment import Source, find_support
 from worker.pipeline.values import Polarity
-from worker.pipeline.verify.claims import plain_claims
-from worker.pipeline.verify.entailment import Source, find_support
 
 GRIP = Source(text="The grip is firm.", polarity=Polarity.POSITIVE, review_id="a")
 LACES = Source(text="The laces broke after 2 weeks.", polarity=Polarity.NEGATIVE, review_id="b")

@@ -1,4 +1,4 @@
-"""Step 1: cut a review into sentences, and those into clauses that make one claim each."""
+"""Cut a review into sentences, and those into clauses that make one claim each."""
 
 import re
 from collections.abc import Iterable, Iterator

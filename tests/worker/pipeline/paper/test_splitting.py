@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from worker.pipeline.verify.splitting import MAX_CLAUSE_CHARS, split_clauses
+from worker.pipeline.paper.splitting import MAX_CLAUSE_CHARS, split_clauses
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,44 @@
+"""Each group's key points and text, in the way of the product's profile."""
+
+from collections.abc import Sequence
+
+from worker.pipeline.cache import Workspace
+from worker.pipeline.read.safety import Safety
+from worker.pipeline.recipe import Recipe
+from worker.pipeline.values import Group, KeyPoint, Summary
+from worker.pipeline.write.chat import rewritten
+from worker.pipeline.write.plan import plan
+from worker.pipeline.write.prose import as_prose
+from worker.pipeline.write.quotes import as_quotes
+from worker.pipeline.write.sentences import fitted
+
+
+def write(
+    groups: Sequence[Group],
+    points: Sequence[KeyPoint],
+    recipe: Recipe,
+    safety: Safety,
+    workspace: Workspace,
+) -> list[Summary]:
+    with workspace.stopwatch.timing("write"):
+        summaries = [_summary(group, points, recipe, safety) for group in groups]
+    if recipe.profile != "fluent":
+        return summaries
+    prose = [each for each in summaries if any(s.generated for s in each.sentences)]
+    edited = dict(zip(prose, rewritten(prose, recipe.max_words, safety, workspace), strict=True))
+    return [edited.get(each, each) for each in summaries]
+
+
+def _summary(group: Group, points: Sequence[KeyPoint], recipe: Recipe, safety: Safety) -> Summary:
+    if len(group.reviews) < recipe.min_reviews:
+        return Summary(group=group, key_points=(), sentences=())
+    planned = plan(group, points)
+    wording = as_prose if recipe.wants_prose(group.aspect, group.rating) else as_quotes
+    items, sentences = fitted(planned, wording, recipe.max_words, safety)
+    if not sentences:
+        items, sentences = fitted(planned, as_quotes, recipe.max_words, safety)
+    return Summary(
+        group=group,
+        key_points=planned.key_points([point for item in items for point in item.points]),
+        sentences=tuple(sentences),
+    )
