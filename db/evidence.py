@@ -120,9 +120,15 @@ def _source(connection: sa.Connection, product_id: str, claim: Claim) -> _Source
 
     key = {"aspect": claim.aspect, "rating": claim.rating, "position": position}
     if claim.key_point is None:
-        table, said = citations, sa.select(citations.c.sentence, sa.null(), citations.c.review_count)
+        table, said = (
+            citations,
+            sa.select(citations.c.sentence, sa.null(), citations.c.review_count),
+        )
     else:
-        table, said = key_point_reviews, sa.select(key_points.c.text, key_points.c.polarity, sa.null())
+        table, said = (
+            key_point_reviews,
+            sa.select(key_points.c.text, key_points.c.polarity, sa.null()),
+        )
     found = connection.execute(said.filter_by(product_id=product_id, **key).limit(1)).first()
     if found is None:
         return None

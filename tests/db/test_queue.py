@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from db.errors import LeaseLostError
-from db.monitoring import read_failures, read_status, report_alive, unfinished
+from db.monitoring import read_failures, unfinished
 from db.publishing import Publication
 from db.queue import ATTEMPTS_KEPT
 from db.reading import discovered_of, recipe_of
@@ -161,46 +161,11 @@ def test_attempts_log_keeps_the_newest_of_each_product(database):
     assert outcomes(database, "b") == ["published"]
 
 
-def test_request_to_discover_again_outlasts_the_job_that_was_running(database):
+def test_discovered_aspects_reach_the_next_job_and_go_with_the_product(database):
     add(database, "a")
-    queue, found = queue_of(database), {"aspects": ["fit"]}
-    requeue(database, ["a"], {}, rediscover=True)
-    assert discovered_of(database, "a") is None
+    queue, found = queue_of(database), {"aspects": [{"name": "fit"}]}
     publish(queue.claim(), discovered=found)
-    assert discovered_of(database, "a") == found
-
     requeue(database, ["a"], {})
-    for _ in range(2):
-        lease = queue.claim()
-        snapshot = lease.snapshot()
-        requeue(database, ["a"], {}, rediscover=True)
-        publish(lease, snapshot, found)
-        assert discovered_of(database, "a") == found | {"again": True}
-
-    lease = queue.claim()
-    assert lease.snapshot().discovered == found | {"again": True}
-    publish(lease, discovered=found)
-    assert discovered_of(database, "a") == found
+    assert queue.claim().snapshot().discovered == found
     delete_product(database, "a")
     assert discovered_of(database, "a") is None
-
-
-def test_status_puts_each_product_in_one_state(database):
-    add(database, "current", "failed", "running", "due", "also due", "deleted")
-    queue = queue_of(database, max_attempts=1)
-    publish(queue.claim("current"))
-    queue.claim("failed").fail("", "", {})
-    queue.claim("running").heartbeat("Reading reviews 40%")
-    delete_product(database, "deleted")
-    report_alive(database, "here", 600)
-    report_alive(database, "gone", 0)
-    let_pass(database, work.c.due_since)
-
-    status = read_status(database, lambda _: "f")
-    assert (status.current, status.due, status.running, status.failed) == (1, 2, 1, 1)
-    assert status.oldest_due_seconds > 365 * 86400
-    assert [each.name for each in status.workers] == ["here"]
-    assert [(each.product_id, each.progress) for each in status.jobs] == [
-        ("running", "Reading reviews 40%")
-    ]
-    assert (status.outdated, read_status(database, lambda _: "other").outdated) == (0, 1)

@@ -24,7 +24,6 @@ from tests.support.catalogue import (
     tables_holding,
 )
 
-# Too long to be quoted whole, so that a model's draft of it is cached.
 SECRET = (
     f"The camera is wonderful for photographing {SECRET_WORD} marmosets in the early morning. "
     "The camera is terrible at focusing on anything that moves around after dark."
@@ -104,7 +103,7 @@ def test_deleted_words_leave_the_sqlite_file(sqlite_database):
     assert SECRET_WORD.encode() not in stored
 
 
-@pytest.mark.parametrize("method", ["embed", "read", "condense", "stars"])
+@pytest.mark.parametrize("method", ["opinions", "embed", "clauses", "entailment", "stars"])
 def test_review_deleted_during_a_job_is_neither_published_nor_cached(database, method):
     store(database, REVIEWS)
     delete = once(lambda: delete_reviews(database, "a", ["secret"]))

@@ -1,4 +1,4 @@
-"""The real models, on made-up reviews. The first run downloads about 3.6 GB."""
+"""The real models, on made-up reviews. The first run downloads about 3 GB."""
 
 import os
 import sqlite3
@@ -10,14 +10,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.pipeline import published_text, summarised, summary_of, workspace_of
+from tests.support.pipeline import opinions_in, published_text, summarised, summary_of, workspace_of
 from tests.support.servers import free_port
+from worker.evaluation import hard_cases
 from worker.pipeline.errors import ModelError
 from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
 from worker.pipeline.recipe import PROFILE_ROLES
-from worker.pipeline.write.prompting import conversation
+from worker.pipeline.write.chat import conversation
 from worker.settings import ModelSettings
 
 # The model libraries' own deprecations are not this project's to fix.
@@ -43,7 +44,7 @@ def models():
     models = LocalModels(
         ModelSettings.model_construct(**defaults | {"chat_model": SMALL_CHAT_MODEL}).choice()
     )
-    models.load({*PROFILE_ROLES["fused"], Role.CHAT}, Progress())
+    models.load({*PROFILE_ROLES["fluent"], Role.PAPER_READER}, Progress())
     return models
 
 
@@ -99,9 +100,9 @@ def test_a_model_that_cannot_be_downloaded_leaves_the_products_due(tmp_path):
 
 def test_a_model_for_another_task_is_refused():
     choice = ModelSettings().choice()
-    wrong = replace(choice, names={Role.READER: choice.names[Role.EMBEDDING]})
+    wrong = replace(choice, names={Role.PAPER_READER: choice.names[Role.EMBEDDING]})
     with pytest.raises(ModelError, match="no trained qa_outputs"):
-        LocalModels(wrong).load([Role.READER], Progress())
+        LocalModels(wrong).load([Role.PAPER_READER], Progress())
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,9 @@ def test_a_model_for_another_task_is_refused():
 )
 def test_awkward_reviews_give_the_right_opinions(models, text, opinions):
     result = summarised(text, workspace=workspace_of(models), min_reviews=1)
-    assert [(each.aspect, each.polarity) for each in result.opinions] == list(opinions.items())
+    assert [(a, each.polarity) for each in result.opinions for a in each.aspects] == list(
+        opinions.items()
+    )
     assert not set("=🥳⚡") & set(published_text(result))
 
 
@@ -159,29 +162,55 @@ def test_a_claim_and_its_denial_are_two_key_points(models):
     assert [len(point.members) for point in points] == [3, 3]
 
 
-def test_bart_condenses_what_overruns_the_length_into_cited_sentences(models):
+def test_the_hard_cases_are_read_rightly(models):
+    right = hard_cases.verdicts(workspace_of(models))
+    assert sum(right.values()) >= 0.85 * len(right), [text for text in right if not right[text]]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_hazard"),
+    [
+        ("The charger caught fire on my desk last night.", True),
+        ("My daughter broke out in a rash after one use.", True),
+        ("I got an electric shock from the plug.", True),
+        ("This speaker is fire.", False),
+        ("I was shocked by how slow it is.", False),
+    ],
+)
+def test_a_hazard_is_told_from_a_figure_of_speech(models, text, is_hazard):
+    opinions = opinions_in(text, workspace=workspace_of(models))
+    assert any(each.is_hazard for each in opinions) == is_hazard
+
+
+def test_other_languages_are_told_from_careless_english(models):
+    foreign = ["La batería es excelente y dura todo el día", "Der Akku ist sehr gut", "电池很好"]
+    english = ["Works fine", "gud fone luv it", "Comfy mattress", "👍"]
+    readings = models.opinions([*foreign, *english], [5] * 7)
+    assert [each.is_foreign for each in readings] == [True] * 3 + [False] * 4
+
+
+def test_many_wordings_become_one_clause_in_the_third_person(models):
     texts = [
-        "The screen is wonderfully bright even outdoors in the midday sun.",
-        "The battery is excellent and easily lasts through two working days.",
-        "The keyboard is comfortable for writing long reports on the train.",
-        "The speakers are great for watching films in a large room.",
+        "I love how bright the screen is.",
+        "My screen is really bright!",
+        "very bright screen",
+        "We found the display wonderfully bright.",
     ]
-    result = summarised(*texts, workspace=workspace_of(models), profile="fused", max_words=30)
-    sentences = summary_of(result).sentences
-    assert any(sentence.generated for sentence in sentences)
-    assert all(sentence.evidence for sentence in sentences)
+    overall = summary_of(summarised(*texts, workspace=workspace_of(models), profile="fused"))
+    assert overall.text == "Customers say the screen is bright."
+    assert overall.sentences[0].review_count >= 3
 
 
 def test_the_reader_finds_an_answer_beyond_its_first_window(models):
     passage = "We walked along the river for a while. " * 90 + "The hinge is very stiff."
-    (answer,) = models.read(["How is the hinge?"], [passage])
+    (answer,) = models.read_as_paper(["How is the hinge?"], [passage])
     assert "stiff" in answer.span.of(passage)
 
 
 def test_a_local_chat_model_answers_each_prompt_of_a_batch(models):
     requests = [
-        'Most customers praise:\n"The kettle boils fast."',
-        'Most customers complain:\n"The mattress sags in the middle after a month."',
+        "Customers say the kettle boils fast.",
+        "Customers say the mattress sags in the middle after a month.",
     ]
     first, second = models.chat([conversation(each) for each in requests], 25)
     assert "kettle" in first

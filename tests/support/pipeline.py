@@ -2,6 +2,8 @@
 
 from tests.support.stand_in import StandInModels
 from worker.pipeline.cache import MemoryCache, Workspace
+from worker.pipeline.read.opinions import find_opinions
+from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.summarise import summarise
 from worker.pipeline.values import Review
@@ -20,6 +22,10 @@ def reviews_of(*items):
 
 def workspace_of(models=None):
     return Workspace(models=models or StandInModels(), cache=MemoryCache())
+
+
+def opinions_in(*items, workspace=None):
+    return find_opinions(reviews_of(*items), Safety(), workspace or workspace_of()).opinions
 
 
 def summarised(*items, workspace=None, **recipe):

@@ -27,8 +27,14 @@ FOREIGN = frozenset("batería akku 电池很好".split())
 TOPICS = {
     **{name: name for name in "display battery camera speaker keyboard wifi sound price".split()},
     **{name: name for name in "lid fabric color strap zip ink noise taste size".split()},
-    "screen": "display", "material": "fabric", "colour": "color", "runs": "size",
-    "cartridge": "ink", "loud": "noise", "sheer": "sheerness", "broke": "durability",
+    "screen": "display",
+    "material": "fabric",
+    "colour": "color",
+    "runs": "size",
+    "cartridge": "ink",
+    "loud": "noise",
+    "sheer": "sheerness",
+    "broke": "durability",
     **dict.fromkeys(("love", "loves", "kettle"), GENERAL),
 }
 _CLAUSE = re.compile(r"\w(?:(?![.!?](?:\s|$)|,? but |\n).)*")

@@ -14,7 +14,7 @@ from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Polarity, Review
 
-_CASES = Path(__file__).parent / "hard-cases.jsonl"
+CASES = Path(__file__).parent / "hard-cases.jsonl"
 
 
 def evaluate(_folder: Path, bench: Bench) -> Results:
@@ -24,7 +24,7 @@ def evaluate(_folder: Path, bench: Bench) -> Results:
 
 def verdicts(workspace: Workspace) -> dict[str, bool]:
     """A text is read rightly if its praise and complaints are exactly those listed."""
-    cases = [json.loads(line) for line in _CASES.read_text("utf-8").splitlines()]
+    cases = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
     reviews = [Review(review_id=c["text"], text=c["text"], rating=c["rating"]) for c in cases]
     opinions = find_opinions(reviews, Safety(), workspace).opinions
     found = defaultdict(set)

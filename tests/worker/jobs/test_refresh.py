@@ -47,8 +47,7 @@ def recording(then=None):
 @pytest.fixture
 def huge(monkeypatch):
     """A product whose reviews are each a chunk of work."""
-    for stage in ("clauses", "opinions"):
-        monkeypatch.setattr(f"worker.pipeline.{stage}.CHUNK_CHARS", 10)
+    monkeypatch.setattr("worker.pipeline.read.opinions.CHUNK_CHARS", 10)
     return reviews_of("huge")
 
 
@@ -91,12 +90,11 @@ def test_one_change_costs_only_its_review_and_the_summaries_it_alters(database, 
     store(database, [change])
     drain(database, second)
 
-    # Routing embeds each aspect's name, as "the battery".
-    embedded = [text for text in second.texts.get("embed", []) if not text.startswith("the ")]
-    analysed = [*embedded, *second.texts.get("read", []), *second.texts.get("polarity", [])]
-    assert bool(analysed) != change.deleted
-    assert all(text in SECRET for text in analysed)
-    for method in ("condense", "stars"):
+    read = [text for text in second.texts.get("opinions", []) if text != SECRET]
+    assert (SECRET in second.texts.get("opinions", [])) != change.deleted
+    # The rest that is read is the writer's new clauses.
+    assert len(read) <= len(second.texts.get("clauses", []))
+    for method in ("opinions", "clauses", "entailment", "stars"):
         assert set(second.texts.get(method, [])).isdisjoint(first.texts[method])
     written = {row.text for row in rows(database, "summaries") if row.text}
     assert set(second.texts["stars"]) == written - set(first.texts["stars"]) != written
@@ -126,8 +124,8 @@ def test_interrupted_run_resumes_where_it_stopped(database, huge):
     assert rows(database, "work")[0].attempts == 0
     drain(database, second)
 
-    assert len(first.texts["embed"]) >= 6
-    assert set(first.texts["embed"]).isdisjoint(second.texts["embed"])
+    assert len(first.texts["opinions"]) == 3
+    assert set(first.texts["opinions"]).isdisjoint(second.texts["opinions"])
     assert outcomes(database, "huge") == ["released", "published"]
     assert contents(database) == built_from(huge)
 
@@ -249,13 +247,14 @@ def test_run_finishes_the_other_products_when_one_profile_has_no_model(database)
     assert len(tried) == 1
 
 
-def test_discovered_aspects_are_stored_and_a_request_to_renew_them_is_served(database):
+def test_discovered_aspects_are_stored_and_each_job_may_add_to_them(database):
+    def names():
+        return [each["name"] for each in discovered_of(database, "a")["aspects"]]
+
     store(database, reviews_of("a"), aspects="auto")
     drain(database)
-    assert discovered_of(database, "a")["review_count"] == 6
-    for rediscover, review_count in ((False, 6), (True, 7)):
-        store(database, [review("a", "new", SECRET)], aspects="auto")
-        requeue(database, ["a"], {}, rediscover=rediscover)
-        drain(database)
-        assert discovered_of(database, "a")["review_count"] == review_count
-    assert not discovered_of(database, "a").get("again")
+    first = names()
+    store(database, [review("a", "new", SECRET)], aspects="auto")
+    drain(database)
+    assert "battery" in first
+    assert names() == [*first, "camera"]

@@ -31,9 +31,9 @@ def test_it_learns_to_answer_and_the_setting_loads_it(revsum, tiny_bert):
     data = write_squad("train.json", unanswerable=False)
     report = revsum("train", "reader", data, "--base", tiny_bert, *QUICK, "--json").json
     assert (report["dev_questions"], report["exact_match"], report["f1"]) == (10, 100, 100)
-    models = LocalModels(ModelSettings(reader_model="reader", precision="fp32").choice())
-    models.load([Role.READER], Progress())
-    assert models.read(["how?"], ["i think awful it came"])[0].span == (8, 13)
+    models = LocalModels(ModelSettings(paper_reader_model="reader", precision="fp32").choice())
+    models.load([Role.PAPER_READER], Progress())
+    assert models.read_as_paper(["how?"], ["i think awful it came"])[0].span == (8, 13)
 
 
 def test_it_learns_to_abstain(revsum, tiny_bert):

@@ -39,4 +39,4 @@ def test_one_product_is_too_few(revsum, sqlite_database):
 def test_hidden_and_wordless_reviews_are_not_learnt_from(database):
     store(database, [review("a", "1", "Kept."), review("a", "2", "Hidden."), review("a", "3", "")])
     hide(database, "a", "", "2", "a complaint")
-    assert stored_corpus(database) == {"a": [("Kept.", 5)]}
+    assert stored_corpus(database) == {"a": [("Kept.", 5, None)]}

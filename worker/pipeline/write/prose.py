@@ -87,7 +87,7 @@ def _split(item: Item, plan: Plan) -> Sentence:
         said = f"some say {first}, others that {second}"
     else:
         said = f"{_who_says(counts[0], plan)} {first}, while {_who_says(counts[1], plan)} {second}"
-    return stating(f"Opinions on {item.split_on} are split: {said}.", points)
+    return stating(f"Opinions on the {item.split_on} are split: {said}.", points)
 
 
 def _hazard(item: Item) -> Sentence:

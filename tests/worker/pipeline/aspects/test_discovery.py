@@ -1,38 +1,63 @@
-from tests.support.pipeline import reviews_of, workspace_of
-from worker.pipeline.aspects.discovery import discover
+from tests.support.pipeline import opinions_in, workspace_of
+from worker.pipeline.aspects.discovery import MAIN_ASPECTS, MOST_ASPECTS, Discovered, discover
+from worker.pipeline.aspects.sets import Aspect, built_in_aspects
 
 KETTLE = [
-    "This kettle is a great thing. The lid is stiff.",
-    "I love this kettle, though the lid was hard to open.",
-    "The spout is well shaped. The kettle is quick. The lid rattles.",
-    "Bought this kettle in May. The spout drips. The thing is, it boils.",
-    "The spout is too wide, and the thing is ugly.",
+    "This kettle is great. The spout drips.",
+    "I love this kettle. The spout is stiff.",
+    "This kettle is good. The spout is loose.",
 ]
-HANDLES = [f"The handle is {word}." for word in "warm hot short loose sticky".split()]
 
 
-def names(found):
-    return [aspect.name for aspect in found.aspects]
+def discovered(*texts, earlier=()):
+    found = discover(opinions_in(*texts), Discovered(aspects=earlier), workspace_of())
+    return found.aspects
 
 
-def test_parts_are_found_and_the_products_name_and_empty_words_are_not():
-    assert sorted(names(discover(reviews_of(*KETTLE), None, workspace_of()))) == ["lid", "spout"]
+def names(aspects):
+    return [aspect.name for aspect in aspects]
 
 
-def test_a_synonym_gets_the_built_in_name():
-    texts = ["The material is thin.", "The material feels soft, nice colour.", "The colour is off."]
-    assert sorted(names(discover(reviews_of(*texts), None, workspace_of()))) == ["color", "fabric"]
+def many(text, count=12):
+    return [f"{text} Order number {number} came on a Tuesday." for number in range(count)]
 
 
-def test_aspects_change_only_when_reviews_double_and_then_keep_their_names():
-    first = discover(reviews_of(*KETTLE), None, workspace_of())
-    assert discover(reviews_of(*KETTLE, *HANDLES[:4]), first, workspace_of()) == first
-    doubled = discover(reviews_of(*KETTLE, *HANDLES), first, workspace_of())
-    assert names(doubled) == [*names(first), "handle"]
+def test_a_part_that_many_judge_is_found_and_the_product_itself_is_not():
+    assert names(discovered(*KETTLE)) == ["spout"]
 
 
-def test_another_look_can_be_asked_for():
-    asked = discover(reviews_of(*KETTLE), None, workspace_of()).model_copy(update={"again": True})
-    found = discover(reviews_of(*KETTLE, *HANDLES[:3]), asked, workspace_of())
-    assert "handle" in names(found)
-    assert not found.again
+def test_opinions_that_name_no_target_make_an_aspect():
+    assert names(discovered(*many("Loud and horrible."))) == ["noise"]
+
+
+def test_two_words_for_one_topic_are_one_aspect():
+    assert names(discovered(*many("The ink is poor."), *many("The cartridge leaks."))) == ["ink"]
+
+
+def test_a_topic_that_the_fitting_set_counts_under_another_joins_it():
+    found = discovered(*many("The material is thin."), *many("It is sheer and awful."))
+    assert found == (built_in_aspects()["fabric"],)
+
+
+def test_a_small_product_takes_the_set_that_fits_it():
+    texts = ["The material is thin.", "The colour is lovely.", "The wifi is poor."]
+    assert sorted(names(discovered(*texts))) == ["color", "fabric"]
+
+
+def test_in_a_large_product_one_mention_is_no_aspect():
+    found = discovered(*many("The material is thin.", 40), "The colour is lovely.")
+    assert names(found) == ["fabric"]
+
+
+def test_names_stay_and_a_second_look_changes_nothing():
+    first = discovered(*KETTLE, earlier=(Aspect(name="photos"),))
+    assert names(first) == ["photos", "spout"]
+    assert discovered(*KETTLE, earlier=first) == first
+
+
+def test_a_full_list_makes_room_for_a_topic_that_many_raise():
+    full = tuple(Aspect(name=f"part{letter}") for letter in "abcdefghijklmnopqrstuvwxyz")
+    texts = [*many("The ink is poor."), "The partb is good."]
+    assert names(discovered(*texts, earlier=full[:MAIN_ASPECTS]))[-1] == "ink"
+    at_the_limit = names(discovered(*texts, earlier=full[:MOST_ASPECTS][::-1]))
+    assert (len(at_the_limit), at_the_limit[-2:]) == (MOST_ASPECTS, ["partb", "ink"])

@@ -1,7 +1,7 @@
 import pytest
 
 from worker.pipeline.aspects.sets import Aspect, built_in_sets, choose_aspects, to_toml
-from worker.pipeline.aspects.terms import mention_pattern
+from worker.pipeline.aspects.terms import is_called, is_mentioned
 from worker.pipeline.errors import RecipeError
 from worker.pipeline.recipe import Recipe
 
@@ -76,7 +76,7 @@ def test_a_bad_file_is_refused_with_its_cause(chosen, content, cause):
 
 
 def test_an_unknown_name_lists_the_sets():
-    with pytest.raises(RecipeError, match=r"auto, clothing, electronics"):
+    with pytest.raises(RecipeError, match=r"auto, apps, beauty, clothing, electronics, food"):
         choose_aspects("electronic")
 
 
@@ -98,5 +98,5 @@ def test_a_recipe_from_a_newer_release_asks_for_an_upgrade():
 )
 def test_terms_match_as_people_spell_them(text, mention):
     aspect = Aspect(name="battery", terms=("touch screen", "c++"), ignore=("battery hen",))
-    terms = [match["term"] for match in mention_pattern(aspect).finditer(text) if match["term"]]
-    assert terms == ([mention] if mention else [])
+    assert is_mentioned(aspect, text) == bool(mention)
+    assert not mention or is_called(aspect, mention)

@@ -1,53 +1,46 @@
-import pytest
-from worker.pipeline.read.analysis import analyse
-
+from tests.support.pipeline import opinions_in, summarised, summary_of, workspace_of
 from tests.support.stand_in import StandInModels
-from worker.pipeline.aspects.sets import built_in_sets
-from worker.pipeline.cache import MemoryCache, Workspace
-from worker.pipeline.models.roles import Answer, Leaning
-from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import Review, Span
 
 
-class Unsure(StandInModels):
-    def polarity(self, texts, subjects):
-        return [Leaning(log_odds=2.0, neutral=1.0) for _ in texts]
-
-    def read(self, questions, passages):
-        self.seen("read", passages)
-        return [Answer(span=Span(0, 1), margin=-20.0) for _ in passages]
-
-
-def opinions(models, *texts):
-    reviews = [Review(review_id=str(number), text=text) for number, text in enumerate(texts)]
-    workspace = Workspace(models=models, cache=MemoryCache())
-    analyses = analyse(reviews, built_in_sets()["electronics"], Safety(), workspace)
-    return [(each.text, each.polarity) for analysis in analyses for each in analysis.opinions]
+def test_a_cached_reading_is_the_fresh_one():
+    workspace, text = workspace_of(), "🔋 The lid is great but the zip caught fire."
+    fresh, cached = (opinions_in(text, workspace=workspace) for _ in range(2))
+    assert workspace.models.calls["opinions"] == 1
+    for opinions in (fresh, cached):
+        assert [(o.text, o.polarity, o.targets, o.topics, o.is_hazard) for o in opinions] == [
+            ("The lid is great", "positive", ("lid",), ("lid",), False),
+            ("the zip caught fire", "negative", ("zip",), ("zip",), True),
+        ]
 
 
-@pytest.mark.parametrize(
-    ("text", "asked"),
-    [
-        ("The battery is excellent.", set()),
-        ("The battery is weak.", {"polarity"}),
-        ("The battery is weak, the display is sharp.", {"polarity"}),
-        ("After a week, the battery is weak.", {"polarity", "read"}),
-    ],
-)
-def test_a_model_is_asked_only_where_its_answer_could_matter(text, asked):
-    models = StandInModels()
-    assert opinions(models, text)
-    assert set(models.calls) - {"embed"} == asked
+def test_stars_are_context_so_other_stars_are_read_again():
+    workspace = workspace_of()
+    opinions_in(("Great.", 5), ("Great.", 4.5), ("Great.", 1), workspace=workspace)
+    assert workspace.models.calls["opinions"] == 2
 
 
-def test_a_sentence_that_many_reviews_have_is_computed_once():
-    models = StandInModels()
-    found = opinions(models, *(f"The battery is weak. Review {n} of many." for n in range(5)))
-    assert len(found) == 5
-    assert models.calls["polarity"] == 1
+def test_other_aspects_read_nothing_again():
+    workspace = workspace_of()
+    summarised("The battery is great.", workspace=workspace)
+    workspace.models.calls.clear()
+    summarised("The battery is great.", workspace=workspace, aspects="clothing")
+    assert not workspace.models.calls
 
 
-def test_the_reader_drops_a_passing_mention():
-    models = Unsure()
-    assert opinions(models, "I chose it for the battery.") == []
-    assert models.calls["read"] == 1
+def test_other_weights_read_everything_again():
+    class Retrained(StandInModels):
+        def fingerprint(self, role):
+            return "new" if role == "opinions" else super().fingerprint(role)
+
+    first, second = workspace_of(), workspace_of(Retrained())
+    opinions_in("Great.", workspace=first)
+    second.cache.entries.update(first.cache.entries)
+    opinions_in("Great.", workspace=second)
+    assert second.models.calls == {"opinions": 1}
+
+
+def test_other_languages_are_counted_as_unread():
+    foreign = ["La batería es excelente", "Der Akku ist sehr gut", "电池很好"]
+    group = summary_of(summarised(*[(text, 5) for text in foreign], ("LOVE IT", 5))).group
+    assert (len(group.reviews), group.unread_count) == (4, 3)
+    assert [each.text for each in group.opinions] == ["LOVE IT"]

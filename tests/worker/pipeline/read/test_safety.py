@@ -2,9 +2,10 @@ import re
 
 import pytest
 
+from revsum.treatment import Treatment, recipe_choice
 from tests.support.pipeline import published_text, summarised, summary_of
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import Review
+from worker.pipeline.values import Review, Span
 
 PRAISE = ["The battery is great.", "The battery is amazing.", "Superb battery life."]
 
@@ -49,15 +50,35 @@ def test_a_hidden_review_counts_and_is_neither_quoted_nor_cited():
     assert not [e for s in battery.sentences for e in s.evidence if e.review.hidden]
 
 
-def test_copies_of_one_review_count_but_make_no_key_point():
-    spam = "The terrible battery melted on the desk overnight."
+def test_copies_of_one_review_count_but_are_one_voice():
+    spam = "The terrible battery wobbles on the desk overnight."
     result = summarised(*PRAISE, "Excellent battery.", *[spam] * 30)
     assert summary_of(result, "battery").group.negative_count == 30
-    assert "melted" not in published_text(result)
+    assert [len(p.members) for p in summary_of(result).key_points if "wobbles" in p.text] == [1]
 
 
-def test_other_languages_count_toward_ratings_and_are_not_quoted():
-    foreign = ["La batería es excelente y dura todo el día", "Der Akku ist sehr gut", "电池很好"]
-    result = summarised(*[(text, 5) for text in foreign], ("LOVE IT", 5), ("Comfy mattress", 5))
-    assert len(summary_of(result, rating=5).group.reviews) == 5
-    assert {s.text for s in summary_of(result).group.opinions} == {"LOVE IT", "Comfy mattress"}
+@pytest.mark.parametrize(
+    ("phrase", "text", "found"),
+    [
+        ("Sam's Club", "Cheaper at SAM’S club.", "SAM’S club"),
+        ("sams club", "Cheaper at Sam's Club.", "Sam's Club"),
+        ("dont buy", "Don ’ t buy it", "Don ’ t buy"),
+        ("ripoff", "What a rip-off!", "rip-off"),
+        ("rip off", "What a ripoff!", "ripoff"),
+        ("acme", "Acme's lid", "Acme"),
+        ("ripoff", "Strip off the tape", None),
+    ],
+)
+def test_a_never_quote_phrase_matches_whatever_its_punctuation(tmp_path, phrase, text, found):
+    """Each as it is typed, and as a recipe stores it."""
+    (tmp_path / "list.txt").write_text(phrase, "utf-8")
+    stored = recipe_choice(Treatment(never_quote=tmp_path / "list.txt")).defaults["never_quote"]
+    for phrases in ([phrase], stored):
+        spans = Safety(phrases).forbidden_spans(text)
+        assert [each.of(text) for each in spans] == ([found] if found else [])
+
+
+def test_a_review_of_many_opinions_and_many_brackets_is_not_compared_pair_by_pair(monkeypatch):
+    monkeypatch.setattr(Span, "overlaps", None)
+    result = summarised("Good! " * 8329 + "[]" * 24987, min_reviews=1)
+    assert (len(result.opinions), summary_of(result).text) == (8329, "Good.")

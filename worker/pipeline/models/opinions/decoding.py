@@ -46,7 +46,8 @@ def _stretches(cuts: Vectors) -> Iterator[tuple[int, int]]:
     edges = [0, *(np.flatnonzero(cuts[1:] > 0) + 1).tolist(), len(cuts)]
     for start, end in pairwise(edges):
         while end - start > _MOST_WORDS:
-            cut = start + 1 + int(cuts[start + 1 : start + _MOST_WORDS].argmax())
+            half = start + _MOST_WORDS // 2
+            cut = half + int(cuts[half : start + _MOST_WORDS].argmax())
             yield start, cut
             start = cut
         yield start, end

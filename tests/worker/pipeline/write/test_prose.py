@@ -1,0 +1,93 @@
+"""The plan and its sentences, from reviews whose counts are known."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.pipeline import summarised, summary_of
+from worker.pipeline.values import Review
+from worker.pipeline.write.prose import quantifier
+
+BATTERY, SCREEN = ("The battery is great.", 5), ("The screen is sharp.", 5)
+SPEAKER, WIFI = ("The speaker is tinny.", 3), ("The wifi drops.", 2)
+
+
+def text_of(*reviews, aspect="overall", **recipe):
+    return summary_of(summarised(*reviews, profile="fused", **recipe), aspect).text
+
+
+@pytest.mark.parametrize(
+    ("count", "reviewers", "word"),
+    [
+        (1, 1, "one"),
+        (2, 3, "two"),
+        (5, 9, "most"),
+        (5, 10, "many"),
+        (4, 10, "some"),
+        (3, 10, "a few"),
+        (9, 1000, "a few"),
+        (100, 1000, "some"),
+        (150, 1000, "many"),
+    ],
+)
+def test_quantifiers_come_from_the_counts(count, reviewers, word):
+    assert quantifier(count, reviewers) == word
+
+
+def test_it_leads_with_what_most_say_and_prefers_the_specific():
+    text = text_of(*[("Love it.", 5)] * 30, *[BATTERY] * 12, *[SCREEN] * 8, *[WIFI] * 3)
+    assert text.startswith("Customers say the battery is great and the screen is sharp.")
+    assert text.endswith("However, a few say the wifi drops.")
+
+
+def test_the_top_complaint_is_named_before_more_praise():
+    text = text_of(*[BATTERY] * 30, *[SCREEN] * 20, *[WIFI] * 3, max_words=14)
+    assert text == "Customers say the battery is great. However, a few say the wifi drops."
+
+
+def test_one_gripe_among_many_reviews_is_left_out_and_among_few_is_one_reviewers():
+    assert "wifi" not in text_of(*[BATTERY] * 30, WIFI)
+    assert text_of(*[BATTERY] * 4, WIFI).endswith("one reviewer says the wifi drops.")
+
+
+def test_a_split_is_said_to_be_one():
+    text = text_of(*[BATTERY] * 9, *[SCREEN] * 5, *[("The screen is dim.", 2)] * 4)
+    assert text == (
+        "Customers say the battery is great. Opinions on the display are split: some say the "
+        "screen is sharp, others that the screen is dim."
+    )
+
+
+@pytest.mark.parametrize(("others", "reports", "named"), [(40, 2, True), (40, 1, False)])
+def test_hazards_that_two_report_come_before_any_niggle(others, reports, named):
+    hazards = [("It caught fire.", 1), ("It gave a shock.", 1)][:reports]
+    text = text_of(*[BATTERY] * others, *[SPEAKER] * 9, *hazards)
+    assert ("Two reviewers report a safety problem" in text.partition("tinny")[0]) == named
+
+
+def test_hazards_that_under_one_in_two_hundred_report_are_not_named():
+    assert "safety" not in text_of(*[BATTERY] * 450, *[("It caught fire.", 1)] * 2)
+
+
+def test_a_point_that_has_stopped_does_not_lead():
+    texts = ["The wifi drops."] * 30 + ["The speaker is tinny."] * 12
+    start = datetime(2026, 1, 1, tzinfo=UTC)
+    dated = [
+        Review(review_id=f"r{n}", text=text, rating=1, created_at=start + timedelta(days=n))
+        for n, text in enumerate(texts)
+    ]
+    assert text_of(*dated) == (
+        "Customers say the speaker is tinny. "
+        "Older reviews say the wifi drops, but recent ones seldom do."
+    )
+    assert text_of(*((text, 1) for text in texts)).startswith("Customers say the wifi drops")
+
+
+def test_a_sentence_counts_all_behind_it_and_cites_a_sample():
+    result = summarised(*[BATTERY] * 12, *[SCREEN] * 8, profile="fused")
+    (sentence,) = summary_of(result).sentences
+    assert (sentence.review_count, len(sentence.evidence)) == (20, 10)
+
+
+def test_a_never_quote_phrase_reaches_the_frames_too():
+    assert "few" not in text_of(*[BATTERY] * 30, *[WIFI] * 3, never_quote=("a few",))
