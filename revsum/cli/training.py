@@ -64,12 +64,13 @@ def opinions(
     """Tune the opinion reader on your own examples, or rebuild it from public data."""
     _need_examples(files, data)
     with _running(output, seed, device) as run:
-        from worker.training.opinions.course import plan_course
+        from worker.training.opinions.course import own_round
+        from worker.training.opinions.train import rebuild_opinions, train_opinions
 
-        course = plan_course(files or [], data, epochs, learning_rate, run)
-        from worker.training.opinions.train import train_opinions
-
-        report = train_opinions(course, run)
+        if data:
+            report = rebuild_opinions(data, epochs, learning_rate, run)
+        else:
+            report = train_opinions(own_round(files or [], epochs, learning_rate, seed), run)
     _print(report, "REVSUM_OPINIONS_MODEL", output, json=json)
 
 
@@ -79,9 +80,7 @@ def clauses(
     files: Examples = None,
     data: Data = None,
     epochs: Epochs = 1,
-    learning_rate: Annotated[
-        float | None, typer.Option(min=1e-8, max=1, help="By default 1e-3 with --data, else 3e-4.")
-    ] = None,
+    learning_rate: LearningRate = 7e-4,
     seed: Seed = 0,
     device: flag.Device = None,
     json: flag.Json = False,
@@ -90,13 +89,15 @@ def clauses(
     _need_examples(files, data)
     with _running(output, seed, device) as run:
         from worker.pipeline.models.clauses.card import SHIPPED
-        from worker.training.clauses.examples import gather_examples
+        from worker.training.clauses.examples import own_round
+        from worker.training.clauses.train import rebuild_clauses, train_clauses
 
-        examples = gather_examples(files or [], data, seed)
-        from worker.training.clauses.train import train_clauses
-
-        start, rate = (None, 1e-3) if data else (SHIPPED, 3e-4)
-        report = train_clauses(examples, start, epochs, learning_rate or rate, run)
+        if data:
+            report = rebuild_clauses(data, epochs, learning_rate, run)
+        else:
+            report = train_clauses(
+                own_round(files or [], seed), SHIPPED, epochs, learning_rate, run
+            )
     _print(report, "REVSUM_CLAUSES_MODEL", output, json=json)
 
 
@@ -213,9 +214,9 @@ def sentiment(
 
 
 def _need_examples(files: list[Path] | None, data: Path | None) -> None:
-    if not (files or data):
+    if bool(files) == bool(data):
         raise InputError(
-            "Name a file of your own examples, or --data with the folder of public sets. "
+            "Name either a file of your own examples, or --data with the folder of public sets. "
             "docs/training.md describes both."
         )
 

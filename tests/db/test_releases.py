@@ -72,7 +72,7 @@ def test_a_rebuild_keeps_aspect_names_hides_and_erasures(service):
     assert sorted(service.requeue(outdated=True)) == PRODUCTS
     report = service.run(EXAMPLE)
 
-    assert (sorted(report.refreshed), report.ingest.erased) == (PRODUCTS, 1)
+    assert (sorted(report.refreshed), report.ingest.skipped) == (PRODUCTS, 1)
     assert service.status().outdated == 0
     assert all(names[each] <= {aspect.name for aspect in service.aspects(each)} for each in names)
     laptop = service.show("demo-laptop")

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from worker.pipeline.models.roles import Answer, Mark, Reading
+from worker.pipeline.models.roles import Answer, Clause, Mark, Reading
 from worker.pipeline.values import GENERAL, Polarity, Span
 from worker.pipeline.words import NEGATIONS, content_words, words
 
@@ -37,7 +37,7 @@ TOPICS = {
     "broke": "durability",
     **dict.fromkeys(("love", "loves", "kettle"), GENERAL),
 }
-_CLAUSE = re.compile(r"\w(?:(?![.!?](?:\s|$)|,? but |\n).)*")
+_CLAUSE = re.compile(r"\b(?!but )\w(?:(?![.!?](?:\s|$)|,? but |\n).)*")
 _TARGET = re.compile(r"(?i)\b(?:the|this) (\w+)")
 
 
@@ -118,7 +118,7 @@ class StandInModels:
         """Repeats the shortest opinion."""
         self.seen("clauses", prompts)
         offered = (sorted(prompt.partition(": ")[2].split(" | ")) for prompt in prompts)
-        return [min(each, key=len).lower() for each in offered]
+        return [Clause(text=min(each, key=len).lower(), confidence=1) for each in offered]
 
     def condense(self, texts, max_words):
         self.seen("condense", texts)

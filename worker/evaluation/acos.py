@@ -39,15 +39,8 @@ _POLARITIES = {"0": Polarity.NEGATIVE, "1": Polarity.NEUTRAL, "2": Polarity.POSI
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Label:
-    category: str
+    entity: str
     polarity: Polarity
-    target: tuple[int, int]
-    """Positions of words, or -1 where none says it."""
-    opinion: tuple[int, int]
-
-    @property
-    def entity(self) -> str:
-        return self.category.partition("#")[0]
 
 
 def evaluate(folder: Path, bench: Bench) -> Results:
@@ -108,14 +101,5 @@ def score(found: Labels, gold: Labels) -> dict[str, float]:
 
 
 def _label(cell: str) -> Label:
-    def positions(pair: str) -> tuple[int, int]:
-        first, end = pair.split(",")
-        return int(first), int(end)
-
-    target, category, polarity, opinion = cell.split()
-    return Label(
-        category=category,
-        polarity=_POLARITIES[polarity],
-        target=positions(target),
-        opinion=positions(opinion),
-    )
+    _, category, polarity, _ = cell.split()
+    return Label(entity=category.partition("#")[0], polarity=_POLARITIES[polarity])

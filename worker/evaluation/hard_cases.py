@@ -27,7 +27,7 @@ def verdicts(workspace: Workspace) -> dict[str, bool]:
     cases = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
     reviews = [Review(review_id=c["text"], text=c["text"], rating=c["rating"]) for c in cases]
     opinions = find_opinions(reviews, Safety(), workspace).opinions
-    found = defaultdict(set)
+    found: dict[str, set[tuple[str, Polarity]]] = defaultdict(set)
     for opinion in assign(opinions, built_in_sets()["electronics"], workspace):
         if opinion.polarity is not Polarity.NEUTRAL:
             found[opinion.review.text] |= {(each, opinion.polarity) for each in opinion.aspects}

@@ -15,7 +15,7 @@ from worker.pipeline.read.opinions import Found, find_opinions
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.score import score
-from worker.pipeline.values import Opinion, ProductSummaries, Review, Summary
+from worker.pipeline.values import KeyPoint, Opinion, ProductSummaries, Review, Summary
 from worker.pipeline.verify.points import verified_points
 from worker.pipeline.write.summaries import write
 
@@ -53,9 +53,13 @@ def _summarise_by_key_points(
 ) -> tuple[list[Opinion], list[Summary]]:
     opinions = assign(found.opinions, aspects, workspace)
     groups = make_groups(reviews, opinions, found.unread)
-    with workspace.stopwatch.timing("consensus"):
-        seeds = find_seeds(groups, recipe)
-    clauses = write_clauses(seeds, workspace)
     safety = Safety(recipe.never_quote)
-    points = verified_points(seeds, clauses, opinions, safety, workspace)
+    points: list[KeyPoint] = []
+    uncounted = opinions
+    # What the first points leave uncounted, such as "runs large" beside "runs small", gets a turn.
+    for share in (1.0, 0.5):
+        with workspace.stopwatch.timing("consensus"):
+            seeds = find_seeds(groups, uncounted, share, recipe)
+        clauses = write_clauses(seeds, workspace)
+        points, uncounted = verified_points(seeds, clauses, points, uncounted, safety, workspace)
     return opinions, write(groups, points, recipe, safety, workspace)

@@ -97,6 +97,9 @@ class KeyPoint:
     """The writer's words, to follow "customers say". With none, `text` quotes the one source."""
     polarity: Polarity
     subject: str
+    confidence: float
+    """In its wording, up to 1."""
+    meaning: Vectors
     aspects: frozenset[str] = frozenset()
     sources: tuple[Opinion, ...]
     """The opinions that its words came from."""

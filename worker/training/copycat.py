@@ -107,7 +107,7 @@ def _usable_reviews(corpus: Corpus, run: Run) -> list[Group]:
     safety = Safety()
     for reviews in corpus.values():
         # A model that never met an address cannot recite one.
-        distinct = {_opening(text) for text, _ in reviews if not safety.forbidden_spans(text)}
+        distinct = {_opening(text) for text, *_ in reviews if not safety.forbidden_spans(text)}
         usable = [tokens for tokens in distinct if len(tokens) >= FEWEST_TOKENS]
         if len(usable) >= GROUP_REVIEWS:
             products.append(sorted(usable, key=lambda tokens: (len(tokens), tokens)))

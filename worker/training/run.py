@@ -4,7 +4,7 @@ import hashlib
 import json
 import random
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from worker.pipeline.errors import RecipeError
@@ -26,6 +26,11 @@ class Run:
     device: str = "auto"
     checkpoint_seconds: float = 120
     progress: Progress = field(default_factory=Progress)
+
+    @property
+    def first_round(self) -> "Run":
+        """For a model that is trained in two rounds."""
+        return replace(self, output=self.output / "first-round")
 
     def check_output(self) -> None:
         """Refuse, before any slow work, a folder that training did not make."""

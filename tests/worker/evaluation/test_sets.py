@@ -89,7 +89,7 @@ def test_opinosis_averages_over_references(evaluated):
 def test_hu_liu_leaves_out_the_products_own_name(evaluated, tmp_path):
     reviews = "".join(
         f"[t]title\nacme camera[+2], lens[+1]##the lens is {word} .\nmenu[-1]##hard to find .\n"
-        for word in ("sharp", "wide", "fast")
+        for word in ("sharp", "crisp", "fast")
     )
     assert evaluated("hu-liu", {"Acme_Z1.txt": reviews})["discovered"]["covered"] == 0.5
     assert hu_liu.read(tmp_path / "hu-liu/Acme_Z1.txt")[1] == ["lens", "menu"]

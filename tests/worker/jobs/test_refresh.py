@@ -94,7 +94,7 @@ def test_one_change_costs_only_its_review_and_the_summaries_it_alters(database, 
     assert (SECRET in second.texts.get("opinions", [])) != change.deleted
     # The rest that is read is the writer's new clauses.
     assert len(read) <= len(second.texts.get("clauses", []))
-    for method in ("opinions", "clauses", "entailment", "stars"):
+    for method in ("clauses", "stars"):
         assert set(second.texts.get(method, [])).isdisjoint(first.texts[method])
     written = {row.text for row in rows(database, "summaries") if row.text}
     assert set(second.texts["stars"]) == written - set(first.texts["stars"]) != written

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import mode
 
 from pydantic import BaseModel, ConfigDict
 
@@ -20,7 +21,7 @@ MOST_ASPECTS = 25
 _LEAST_REVIEWERS = 3
 _LEAST_SHARE = 0.005
 _FEW_REVIEWERS = 30
-_WHOLE_PRODUCT_SHARE = 0.2
+_WHOLE_PRODUCT_SHARE = 0.1
 _MOST_PARTS = 40
 _LONGEST_NAME = 30
 
@@ -90,11 +91,15 @@ def _parts(
     opinions: Sequence[Opinion], known: Sequence[Aspect], least: float, workspace: Workspace
 ) -> Voices:
     """Things that many judge and that the reader has no one topic for, such as a turntable."""
-    about = defaultdict(list)
+    spellings = defaultdict(list)
     for opinion in opinions:
         for target in opinion.targets if opinion.clarity else ():
-            *first, last = target.lower().split()
-            about[" ".join((*first, singular(last)))].append(opinion)
+            *first, last = words = target.lower().split()
+            spellings[(*first, singular(last))].append((" ".join(words), opinion))
+    about = {
+        mode(name for name, _ in pairs): [opinion for _, opinion in pairs]
+        for pairs in spellings.values()
+    }
     voices = {name: {each.review.voice for each in its} for name, its in about.items()}
     names = [
         name

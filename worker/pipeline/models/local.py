@@ -17,7 +17,7 @@ from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.embedder import Embedder
 from worker.pipeline.models.opinions.reader import OpinionReader
 from worker.pipeline.models.remote_chat import RemoteChat
-from worker.pipeline.models.roles import Answer, Conversation, Reading, Role
+from worker.pipeline.models.roles import Answer, Clause, Conversation, Reading, Role
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.models.writer import Writer
 from worker.pipeline.paper.copycat.summariser import Copycat
@@ -70,7 +70,7 @@ class LocalModels:
         classifier: StarClassifier = self._loaded[Role.SENTIMENT]
         return classifier.stars(texts)
 
-    def clauses(self, prompts: Sequence[str]) -> list[str]:
+    def clauses(self, prompts: Sequence[str]) -> list[Clause]:
         writer: ClauseWriter = self._loaded[Role.CLAUSES]
         return writer.write(prompts)
 

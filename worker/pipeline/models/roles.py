@@ -62,6 +62,14 @@ class Reading:
     """The text is not in English, and so has no marks."""
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Clause:
+    text: str
+    """Empty if the opinions share no point."""
+    confidence: float
+    """The writer's mean probability for a piece of it."""
+
+
 class Models(Protocol):
     def fingerprint(self, role: Role) -> str:
         """Changes when the role's model does. Loads nothing."""
@@ -78,8 +86,8 @@ class Models(Protocol):
     def stars(self, texts: Sequence[str]) -> list[int]:
         """The most likely rating of each text."""
 
-    def clauses(self, prompts: Sequence[str]) -> list[str]:
-        """The point that each prompt's opinions share. Empty if there is none."""
+    def clauses(self, prompts: Sequence[str]) -> list[Clause]:
+        """The point that each prompt's opinions share."""
 
     def condense(self, texts: Sequence[str], max_words: int) -> list[str]:
         """BART's summary of each text, as a baseline."""

@@ -11,12 +11,16 @@ from worker.pipeline.recipe import Recipe
 from worker.pipeline.sampling import sample_order
 from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, Opinion, Polarity
 
+FEW_REVIEWERS = 15
+"""Among more, what only one says is left out."""
+
 _SIMILARITY = 0.5
 # A handful of opinions on one topic and side share a point, however they word it.
 _FEW_OPINIONS, _SIMILARITY_OF_FEW = 12, 0.33
 _SOURCES = 4
 _CLEAR = 0.4
-_SEEDS_A_SIDE = {(False, False): 14, (False, True): 7, (True, False): 4, (True, True): 1}
+_CLEAR_ALONE = 0.55
+_SEEDS_A_SIDE = {(False, False): 12, (False, True): 6, (True, False): 3, (True, True): 1}
 """By whether the group is of one aspect, and of one rating."""
 _SEEDS_A_TOPIC = 3
 _HAZARD_SEEDS = 3
@@ -32,23 +36,29 @@ class Seed:
     wants_prose: bool
 
 
-def find_seeds(groups: Sequence[Group], recipe: Recipe) -> list[Seed]:
-    """The largest first. They are found once for the product, and all its summaries share them."""
-    whole = [each for each in groups if (each.aspect, each.rating) == (OVERALL, ALL_RATINGS)]
-    clusters = [
-        its
-        for group in whole
-        for its in _clusters(group.opinions)
-        if any(each.clarity >= _CLEAR for each in its)
-    ]
+def find_seeds(
+    groups: Sequence[Group], opinions: Sequence[Opinion], share: float, recipe: Recipe
+) -> list[Seed]:
+    """The largest first, and this share of the usual number. All the groups share them."""
+    clusters = [its for its in _clusters(opinions) if _is_fit(its)]
     clusters.sort(key=lambda its: (-_voices(its), -max(each.clarity for each in its), its[0].text))
     index_of = {opinion: index for index, its in enumerate(clusters) for opinion in its}
     prose: dict[int, bool] = defaultdict(bool)
     for group in groups:
+        wants_prose = recipe.wants_prose(group.aspect, group.rating)
         if len(group.reviews) >= recipe.min_reviews:
-            for index in _needed(group, index_of, clusters):
-                prose[index] |= recipe.wants_prose(group.aspect, group.rating)
+            for index in _needed(group, index_of, clusters, share):
+                # One person's report of a hazard is too grave to reword.
+                is_lone_hazard = clusters[index][0].is_hazard and _voices(clusters[index]) == 1
+                prose[index] |= wants_prose and not is_lone_hazard
     return [_seed(clusters[index], wants_prose=prose[index]) for index in sorted(prose)]
+
+
+def _is_fit(opinions: Sequence[Opinion]) -> bool:
+    """With nobody to bear it out, an opinion has to be plain beyond doubt."""
+    if _voices(opinions) == 1 and not opinions[0].is_hazard:
+        return any(each.clarity * each.strength >= _CLEAR_ALONE for each in opinions)
+    return any(each.clarity >= _CLEAR for each in opinions)
 
 
 def _clusters(opinions: Sequence[Opinion]) -> Iterator[list[Opinion]]:
@@ -63,13 +73,16 @@ def _clusters(opinions: Sequence[Opinion]) -> Iterator[list[Opinion]]:
 
 
 def _needed(
-    group: Group, index_of: dict[Opinion, int], clusters: Sequence[Sequence[Opinion]]
+    group: Group, index_of: dict[Opinion, int], clusters: Sequence[Sequence[Opinion]], share: float
 ) -> Iterator[int]:
     """Each side's largest in the group, spread over topics, and any hazards."""
     voiced = {(index_of[each], each.review.voice) for each in group.opinions if each in index_of}
     sizes = Counter(index for index, _ in voiced)
     is_aspect = group.aspect != OVERALL
-    most = _SEEDS_A_SIDE[is_aspect, group.rating != ALL_RATINGS]
+    most = int(share * _SEEDS_A_SIDE[is_aspect, group.rating != ALL_RATINGS])
+    # What one reviewer says is stated only where there is little else.
+    is_small = len({voice for _, voice in voiced}) <= FEW_REVIEWERS
+    most_alone = (most + 1) // 2 if is_small else 0
     sides, topics = Counter[Polarity](), Counter[tuple[Polarity, str]]()
     for index in sorted(sizes, key=lambda index: (-sizes[index], index)):
         first = clusters[index][0]
@@ -78,7 +91,8 @@ def _needed(
             is_needed = topics[topic] < min(_HAZARD_SEEDS, most)
         else:
             has_room = is_aspect or not first.topics or topics[topic] < _SEEDS_A_TOPIC
-            is_needed = sides[first.polarity] < most and has_room
+            room = most if sizes[index] > 1 else most_alone
+            is_needed = sides[first.polarity] < room and has_room
             sides[first.polarity] += is_needed
         if is_needed:
             topics[topic] += 1

@@ -46,11 +46,12 @@ def read_reviews(reviews: Sequence[Review], workspace: Workspace) -> list[Readin
             return list(map(_pack, workspace.models.opinions(texts, stars)))
 
     stage = digest(VERSIONS["read"], workspace.models.fingerprint(Role.OPINIONS))
-    requests = [Request.of_review(f"{stage} {each.stars}", each, each) for each in reviews]
-    packed = workspace.stored_or_computed(
+    written = [each for each in reviews if each.text]
+    requests = [Request.of_review(f"{stage} {each.stars}", each, each) for each in written]
+    packed = iter(workspace.stored_or_computed(
         "Reading reviews", requests, compute, chunk_cost=CHUNK_CHARS
-    )
-    return list(map(_unpack, packed))
+    ))
+    return [_unpack(next(packed)) if each.text else Reading(marks=()) for each in reviews]
 
 
 def _embeddings(

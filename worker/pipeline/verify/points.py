@@ -8,13 +8,16 @@ import numpy as np
 
 from worker.pipeline.aspects.terms import meanings
 from worker.pipeline.cache import Workspace
+from worker.pipeline.models.roles import Clause, Mark
 from worker.pipeline.points.quoting import quote
 from worker.pipeline.points.seeds import Seed
 from worker.pipeline.read.opinions import read_reviews
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import KeyPoint, Opinion, Review, Vectors
+from worker.pipeline.values import KeyPoint, Opinion, Review
 from worker.pipeline.verify.support import Pair, supported
 
+_CONFIDENT = 0.58
+_PLAIN = 0.6
 _ALIKE_POINTS = 0.5
 _RIVALS = 4
 _TRIES = (0.3, 0.45)
@@ -25,99 +28,116 @@ _OWN_TOPIC = 0.1
 
 def verified_points(
     seeds: Sequence[Seed],
-    clauses: Mapping[Seed, str],
+    clauses: Mapping[Seed, Clause],
+    earlier: Sequence[KeyPoint],
     opinions: Sequence[Opinion],
     safety: Safety,
     workspace: Workspace,
-) -> list[KeyPoint]:
-    """The most widely made first. A seed with no sound clause is worded by a quote."""
+) -> tuple[list[KeyPoint], list[Opinion]]:
+    """The earlier points with the seeds' new ones, and those of the opinions that make none.
+
+    A seed with no sound clause is worded by a quote.
+    """
     sound = _sound_clauses(clauses, safety, workspace)
-    worded = {seed: _worded(seed, sound.get(seed)) for seed in seeds}
-    vectors = meanings([each.text for each in worded.values()], workspace)
+    texts = {
+        seed: quote(clauses[seed].text if seed in sound else seed.quoted.text) for seed in seeds
+    }
+    vectors = meanings(list(texts.values()), workspace)
+    worded = {
+        seed: KeyPoint(
+            text=text,
+            clause=clauses[seed].text if seed in sound else None,
+            polarity=seed.quoted.polarity,
+            subject=sound.get(seed, seed.quoted.subject),
+            confidence=clauses[seed].confidence if seed in sound else seed.quoted.clarity,
+            meaning=vectors[text],
+            sources=tuple(seed.sources) if seed in sound else (seed.quoted,),
+            members=(),
+        )
+        for seed, text in texts.items()
+    }
     # A clause may take the place of a quote, whatever their sizes.
-    in_order = sorted(seeds, key=lambda seed: seed not in sound)
-    kept = _without_repeats([worded[seed] for seed in in_order], vectors, workspace)
+    in_order = [worded[seed] for seed in sorted(seeds, key=lambda seed: seed not in sound)]
+    new = _without_repeats(earlier, in_order, workspace)
     own = {opinion: worded[seed] for seed in seeds for opinion in seed.opinions}
-    members = _members(kept, opinions, own, vectors, workspace)
-    points = (_counted(point, members[point]) for point in kept if members[point])
-    return sorted(points, key=lambda point: -len(point.members))
+    members = _members(new, opinions, own, workspace)
+    counted = {each for its in members.values() for each in its}
+    points = [*earlier, *(_counted(point, members[point]) for point in new if point in members)]
+    return points, [each for each in opinions if each not in counted]
 
 
 def _sound_clauses(
-    clauses: Mapping[Seed, str], safety: Safety, workspace: Workspace
+    clauses: Mapping[Seed, Clause], safety: Safety, workspace: Workspace
 ) -> dict[Seed, str]:
-    """Each may be published, reads as the side that it is on, and follows from half its sources."""
+    """The subject of each that is safe, reads as its seed does, and follows from its sources."""
     drafts = {
-        seed: Review(review_id=seed.quoted.review.review_id, text=quote(clause))
+        seed: Review(review_id=seed.quoted.review.review_id, text=quote(clause.text))
         for seed, clause in clauses.items()
-        if not safety.forbidden_spans(clause)
+        if clause.confidence >= _CONFIDENT and not safety.forbidden_spans(clause.text)
     }
-    readings = dict(zip(drafts, read_reviews(list(drafts.values()), workspace), strict=True))
-    pairs = {seed: [_pair(each, drafts[seed].text) for each in seed.sources] for seed in drafts}
+    readings = zip(drafts, read_reviews(list(drafts.values()), workspace), strict=True)
+    marks = {seed: each.marks[0] for seed, each in readings if _is_plain(each.marks, seed.quoted)}
+    pairs = {seed: [_pair(each, drafts[seed].text) for each in seed.sources] for seed in marks}
     held = supported((pair for its in pairs.values() for pair in its), workspace)
     return {
-        seed: clauses[seed]
+        seed: seed.quoted.subject
+        if seed.quoted.is_hazard or seed.quoted.subject in marks[seed].topics
+        else next(iter(marks[seed].topics), "")
         for seed, its in pairs.items()
-        if {mark.polarity for mark in readings[seed].marks} == {seed.quoted.polarity}
-        and 2 * sum(pair[:2] in held for pair in its) >= len(its)
+        if 2 * sum(pair[:2] in held for pair in its) >= len(its)
     }
 
 
-def _worded(seed: Seed, clause: str | None) -> KeyPoint:
-    sources = seed.sources if clause else [seed.quoted]
-    return KeyPoint(
-        text=quote(clause or seed.quoted.text),
-        clause=clause,
-        polarity=seed.quoted.polarity,
-        subject=seed.quoted.subject,
-        sources=tuple(sources),
-        members=(),
+def _is_plain(marks: Sequence[Mark], opinion: Opinion) -> bool:
+    return bool(marks) and all(
+        (each.polarity, each.is_hazard) == (opinion.polarity, opinion.is_hazard)
+        and min(each.strength, each.clarity) >= _PLAIN
+        for each in marks
     )
 
 
 def _without_repeats(
-    points: Sequence[KeyPoint], vectors: Mapping[str, Vectors], workspace: Workspace
+    earlier: Sequence[KeyPoint],
+    points: Sequence[KeyPoint],
+    workspace: Workspace,
 ) -> list[KeyPoint]:
     """Of two alike points, one of which follows from the other, the first stays."""
-    alike = [
-        [
-            other
-            for other in points[:index]
-            if other.polarity is point.polarity
-            and vectors[other.text] @ vectors[point.text] >= _ALIKE_POINTS
-            and (other.is_verdict, other.is_hazard) == (point.is_verdict, point.is_hazard)
-        ]
-        for index, point in enumerate(points)
-    ]
-    kept: list[KeyPoint] = []
-    held = supported(
-        (
-            Pair(one.text, two.text)
-            for point, others in zip(points, alike, strict=True)
-            for other in others[:_RIVALS]
-            for one, two in ((point, other), (other, point))
-        ),
-        workspace,
-    )
-    for point, others in zip(points, alike, strict=True):
-        texts = (other.text for other in others if other in kept)
-        if not any(held & {(point.text, text), (text, point.text)} for text in texts):
-            kept.append(point)
-    return kept
+
+    def rivals(point: KeyPoint, before: Sequence[KeyPoint]) -> list[KeyPoint]:
+        closeness = {
+            other: other.meaning @ point.meaning
+            for other in before
+            if other.text == point.text
+            or (other.polarity, other.is_verdict, other.is_hazard)
+            == (point.polarity, point.is_verdict, point.is_hazard)
+        }
+        alike = (each for each in closeness if closeness[each] >= _ALIKE_POINTS)
+        return sorted(alike, key=lambda each: -closeness[each])[:_RIVALS]
+
+    def both_ways(one: KeyPoint, other: KeyPoint) -> set[tuple[str, str]]:
+        return {(one.text, other.text), (other.text, one.text)}
+
+    alike = {point: rivals(point, [*earlier, *points[:at]]) for at, point in enumerate(points)}
+    pairs = {pair for point in points for other in alike[point] for pair in both_ways(point, other)}
+    held = supported((Pair(*each) for each in sorted(pairs)), workspace)
+    dropped = set()
+    for point in points:
+        if any(held & both_ways(point, other) for other in alike[point] if other not in dropped):
+            dropped.add(point)
+    return [each for each in points if each not in dropped]
 
 
 def _members(
     points: Sequence[KeyPoint],
     opinions: Sequence[Opinion],
     own: Mapping[Opinion, KeyPoint],
-    vectors: Mapping[str, Vectors],
     workspace: Workspace,
 ) -> Mapping[KeyPoint, list[Opinion]]:
     """An opinion counts for one point at most: the closest that follows from it."""
     choices: dict[Opinion, list[KeyPoint]] = {}
     for side in {point.polarity for point in points}:
         its = [point for point in points if point.polarity is side]
-        matrix = np.stack([vectors[point.text] for point in its])
+        matrix = np.stack([point.meaning for point in its])
         places = {point: index for index, point in enumerate(its)}
         subjects = np.array([point.subject for point in its])
         for opinion in (each for each in opinions if each.polarity is side):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from worker.pipeline.points.seeds import FEW_REVIEWERS
 from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Opinion, Polarity
 from worker.pipeline.write.recency import has_stopped
 
@@ -13,13 +14,21 @@ _HAZARD_REVIEWERS, _HAZARD_SHARE = 2, 1 / 200
 _HAZARDS_NAMED = 2
 _LEAST_SHARE = 0.01
 """Of the group's reviewers. A point that fewer make is not worth a shopper's time."""
-_FEW_REVIEWERS = 15
-"""Among more, what only one says is left out."""
 _SPLIT_SHARE = 1 / 3
 _HEARD_SHARE = 0.1
 _COMPLAINT_WEIGHT = 1.5
 _STOPPED_WEIGHT = 0.3
-_QUOTE_WEIGHT = 0.5
+_SURE_ALONE = 0.72
+_CLEAR_QUOTE = 0.8
+_ALIKE = 0.6
+"""Two points this close in meaning are a repeat or, on opposite sides, a disagreement."""
+_ENOUGH_SHARED = 3
+"""A side with so many points has no need of one that a single reviewer makes."""
+_ENOUGH_SPECIFIC = 2
+"""A side with so many points needs no bare verdict."""
+
+Raising = dict[tuple[str, Polarity], set[str]]
+"""Who raises each topic, on each side."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -58,7 +67,7 @@ class Plan:
         return tuple(each for each in self.points if each in listed)
 
 
-def plan(group: Group, product_points: Sequence[KeyPoint]) -> Plan:
+def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) -> Plan:
     points = _points_in(group, product_points)
     reviewers = len({each.review.voice for each in group.opinions})
     praise, complaint = (len(group.voices[side]) for side in (Polarity.POSITIVE, Polarity.NEGATIVE))
@@ -70,7 +79,9 @@ def plan(group: Group, product_points: Sequence[KeyPoint]) -> Plan:
         if any(member.clarity for member in each.members) and not (hazards and each.is_hazard)
     ]
     common = [each for each in citable if len(each.members) >= _least(reviewers)]
-    ranked = _ranked(group, common or citable[:1])
+    ranked = _ranked(
+        group, _speakable(common or citable[:1]) if in_prose else common or citable[:1]
+    )
 
     def on(wanted: Polarity) -> list[Item]:
         return [each for each in ranked if each.points[0].polarity is wanted]
@@ -86,8 +97,22 @@ def plan(group: Group, product_points: Sequence[KeyPoint]) -> Plan:
     return Plan(items=items, points=points, side=side, reviewers=reviewers)
 
 
+def _speakable(points: Sequence[KeyPoint]) -> list[KeyPoint]:
+    """Prose quotes only for a side that has no clause. A shorter summary beats a bad sentence."""
+    kept = [
+        each
+        for each in points
+        if each.clause and (len(each.members) > 1 or each.confidence >= _SURE_ALONE)
+    ]
+    for side in (Polarity.POSITIVE, Polarity.NEGATIVE):
+        if all(each.polarity is not side or each.is_verdict for each in kept):
+            quotes = (e for e in points if e.polarity is side and not (e.clause or e.is_verdict))
+            kept += [each for each in quotes if each.confidence >= _CLEAR_QUOTE][:1]
+    return kept
+
+
 def _least(reviewers: int) -> float:
-    return max(1 + (reviewers > _FEW_REVIEWERS), _LEAST_SHARE * reviewers)
+    return max(1 + (reviewers > FEW_REVIEWERS), _LEAST_SHARE * reviewers)
 
 
 def _points_in(group: Group, points: Sequence[KeyPoint]) -> list[KeyPoint]:
@@ -108,6 +133,7 @@ def _points_in(group: Group, points: Sequence[KeyPoint]) -> list[KeyPoint]:
 def _hazards(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[Item]:
     reports = {each.review.voice: each for each in group.opinions if each.is_hazard}
     named = [each for each in points if each.is_hazard and any(m.clarity for m in each.members)]
+    named.sort(key=lambda each: (-len(each.members), -each.confidence))
     if not named or len(reports) < max(_HAZARD_REVIEWERS, _HAZARD_SHARE * reviewers):
         return []
     reports |= {m.review.voice: m for each in named[:_HAZARDS_NAMED] for m in each.members}
@@ -116,49 +142,53 @@ def _hazards(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[I
 
 def _ranked(group: Group, points: Sequence[KeyPoint]) -> list[Item]:
     """The specific before bare verdicts, and a topic that many raise before one that few do."""
-    raising: dict[tuple[str, Polarity], set[str]] = defaultdict(set)
+    raising: Raising = defaultdict(set)
     for opinion in group.opinions:
         raising[opinion.subject, opinion.polarity].add(opinion.review.voice)
     stopped = {each for each in points if has_stopped(each, group)}
     worth, earlier = {}, Counter[tuple[str, Polarity]]()
-    for point in sorted(points, key=lambda each: -len(each.members) * _fitness(each)):
+    for point in sorted(points, key=lambda each: -len(each.members) * each.confidence):
         topic, count = (point.subject, point.polarity), len(point.members)
         # A common complaint is put in many ways, so its first point speaks for the whole topic.
         backing = (count * max(len(raising[topic]), count)) ** 0.5 if point.subject else count
         worth[point] = (
             (count / (1 + earlier[topic]) if earlier[topic] else backing)
-            * _fitness(point)
+            * point.confidence
             * (_COMPLAINT_WEIGHT if point.polarity is Polarity.NEGATIVE else 1)
             * (_STOPPED_WEIGHT if point in stopped else 1)
         )
         earlier[topic] += 1
     waiting = sorted(points, key=lambda each: (each.is_verdict, -worth[each]))
-    items, split = [], set()
+    items: list[Item] = []
     while waiting:
         point = waiting.pop(0)
-        if point.is_verdict and any(each.points[0].is_verdict for each in items):
+        if not _adds_to(items, point):
             continue
-        if point.subject in split:
-            continue
-        against = (
-            e for e in waiting if e.subject == point.subject and e.polarity != point.polarity
-        )
-        rival = next(against, None)
-        if rival and stopped.isdisjoint((point, rival)) and _is_split(point, rival, raising):
-            split.add(point.subject)
+        rivals = (e for e in waiting if _is_split(point, e, raising) and e not in stopped)
+        if point not in stopped and (rival := next(rivals, None)):
             sides = sorted((point, rival), key=lambda each: -len(each.members))
             items.append(Item(points=tuple(sides), split_on=point.subject))
+            waiting = [each for each in waiting if each.subject != point.subject and each != rival]
         else:
             items.append(Item(points=(point,), has_stopped=point in stopped))
     return items
 
 
-def _fitness(point: KeyPoint) -> float:
-    return 1 if point.clause else _QUOTE_WEIGHT * point.sources[0].clarity
+def _adds_to(items: Sequence[Item], point: KeyPoint) -> bool:
+    said = [each for item in items for each in item.points if each.polarity is point.polarity]
+    if any(each.meaning @ point.meaning >= _ALIKE for each in said):
+        return False
+    if point.is_verdict:
+        return len(said) < _ENOUGH_SPECIFIC and not any(each.is_verdict for each in said)
+    return len(point.members) > 1 or len(said) < _ENOUGH_SHARED
 
 
-def _is_split(
-    one: KeyPoint, other: KeyPoint, raising: dict[tuple[str, Polarity], set[str]]
-) -> bool:
+def _is_split(one: KeyPoint, other: KeyPoint, raising: Raising) -> bool:
+    """They take opposite sides of one topic, and neither side is small."""
+    if one.polarity is other.polarity or not one.subject or one.is_verdict or other.is_verdict:
+        return False
+    counts = [len(each.members) for each in (one, other)]
+    if one.meaning @ other.meaning >= _ALIKE and min(counts) >= _SPLIT_SHARE * sum(counts):
+        return True
     sizes = [len(raising[each.subject, each.polarity]) for each in (one, other)]
-    return bool(one.subject) and not one.is_verdict and min(sizes) >= _SPLIT_SHARE * sum(sizes)
+    return one.subject == other.subject and min(sizes) >= max(_SPLIT_SHARE * sum(sizes), 2)

@@ -15,8 +15,8 @@ COUNTING_WORDS = frozenset(
 """They say how many reviewers make a point."""
 _MANY_SHARE, _MANY_REVIEWERS = 0.15, 5
 _SOME_SHARE, _SOME_REVIEWERS = 0.05, 10
-_LEAD_CLAUSES = 3
-_LEAD_SHARE = 0.3
+_MOST_CLAUSES = 3
+_LEAD_SHARE = 0.25
 """Of the first point's count. A lesser point does not share its sentence."""
 _VERBS = {
     Polarity.POSITIVE: ("say", "mention that", "note that"),
@@ -52,24 +52,27 @@ def _side(
     items: Sequence[Item], plan: Plan, *, opens: bool, turns: bool = False
 ) -> Iterator[Sentence]:
     current = [each.points[0] for each in items if not each.has_stopped]
-    worded = sorted((each for each in current if each.clause), key=lambda p: -len(p.members))
+    worded = sorted(
+        (each for each in current if each.clause), key=lambda p: (p.is_verdict, -len(p.members))
+    )
     verbs = cycle(_VERBS[items[0].points[0].polarity] if items else ("",))
     if opens and worded and len(worded[0].members) > 2 and worded[0].polarity is plan.side:
         least = max(_LEAD_SHARE * len(worded[0].members), 3)
-        lead = [each for each in worded[:_LEAD_CLAUSES] if len(each.members) >= least]
+        lead = [each for each in worded[:_MOST_CLAUSES] if len(each.members) >= least]
         yield stating(f"Customers {next(verbs)} {_listed(lead)}.", lead)
         worded, opens = worded[len(lead) :], False
     for who, alike in groupby(worded, lambda each: quantifier(len(each.members), plan.reviewers)):
         its = list(alike)
-        for start in range(0, len(its), 2):
-            points, verb = its[start : start + 2], next(verbs)
+        size = 2 if who == "one" else _MOST_CLAUSES
+        for start in range(0, len(its), size):
+            points, verb = its[start : start + size], next(verbs)
             if who == "one":
                 said = f"one reviewer says {', and another that '.join(_clauses(points))}"
                 if len({each.members[0].review.voice for each in points}) < len(points):
                     said = f"one reviewer says {_listed(points)}"
             else:
                 people = " reviewers" if who == "two" or opens else ""
-                said = f"{who}{people} {verb} {_listed(points)}"
+                said = f"{who}{people} {'also ' if start else ''}{verb} {_listed(points)}"
             yield stating(_sentence(f"however, {said}" if turns else said), points)
             opens = turns = False
     for point in (each for each in current if not each.clause):

@@ -32,11 +32,10 @@ def write(
 def _summary(group: Group, points: Sequence[KeyPoint], recipe: Recipe, safety: Safety) -> Summary:
     if len(group.reviews) < recipe.min_reviews:
         return Summary(group=group, key_points=(), sentences=())
-    planned = plan(group, points)
-    wording = as_prose if recipe.wants_prose(group.aspect, group.rating) else as_quotes
+    in_prose = recipe.wants_prose(group.aspect, group.rating)
+    planned = plan(group, points, in_prose=in_prose)
+    wording = as_prose if in_prose else as_quotes
     items, sentences = fitted(planned, wording, recipe.max_words, safety)
-    if not sentences:
-        items, sentences = fitted(planned, as_quotes, recipe.max_words, safety)
     return Summary(
         group=group,
         key_points=planned.key_points([point for item in items for point in item.points]),

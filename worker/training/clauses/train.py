@@ -18,12 +18,13 @@ from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.local import silence_libraries
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.runtime import Runtime
-from worker.training.clauses.examples import Example
+from worker.training.clauses.examples import Example, public_rounds
 from worker.training.loop import Schedule, fit
 from worker.training.run import Report, Run, data_digest
 
 BASE = "google/flan-t5-base"
 
+_FIRST_RATE = 1e-3
 _RANK = 8
 _PART_EXAMPLES = 8
 _PARTS_A_STEP = 2
@@ -41,6 +42,14 @@ class _Adapted(torch.nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         outputs: torch.Tensor = self.layer(inputs) + inputs @ self.down.T @ self.up.T
         return outputs
+
+
+def rebuild_clauses(data: Path, epochs: int, learning_rate: float, run: Run) -> Report:
+    run.progress.begin("Reading examples", None)
+    marked, as_read = public_rounds(data, run.seed)
+    run.claim_output(model="clauses", data=data_digest(as_read), tuned=True)
+    train_clauses(marked, None, epochs, _FIRST_RATE, run.first_round)
+    return train_clauses(as_read, run.first_round.output, epochs, learning_rate, run)
 
 
 def train_clauses(

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -65,7 +65,7 @@ def lesson_of(example: Example, windower: Windower) -> Lesson:
         windows=windower.windows(example.text, words),
         stars=example.stars,
         words=labels,
-        opinions=[(place, mark) for place, mark in opinions if mark.topics or not example.is_rough],
+        opinions=[] if example.is_rough else opinions,
     )
 
 
@@ -87,17 +87,7 @@ def _rough_kinds(
         kinds[widened(place, _STOPS)] = _SILENT
     for place, mark in (*clauses, *opinions):
         kinds[place] = _KINDS[mark.polarity]
-    # A clause on two topics is one opinion here.
-    topics: dict[tuple[int, int], Mark] = {}
-    for place, mark in clauses:
-        earlier = topics.setdefault((place.start, place.stop), replace(mark, topics=(), targets=()))
-        topics[place.start, place.stop] = replace(
-            earlier,
-            topics=tuple(dict.fromkeys(earlier.topics + mark.topics)),
-            targets=earlier.targets + mark.targets,
-            clarity=-1,
-        )
-    return [(slice(*place), mark) for place, mark in topics.items()]
+    return clauses
 
 
 def loss_of(

@@ -5,7 +5,7 @@ import csv
 import gzip
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from producer.fields.text import clean_text
@@ -17,43 +17,34 @@ from worker.training.opinions.examples import Example, labelled_examples, public
 
 _FOOD_SENTENCES = 5
 _POLARITIES = {"pos": Polarity.POSITIVE, "neg": Polarity.NEGATIVE, "neu": Polarity.NEUTRAL}
-_ACOS_TOPICS = {
-    "DISPLAY": "display",
-    "BATTERY": "battery",
-    "OS": "operating system",
-    "CPU": "processor",
-    "KEYBOARD": "keyboard",
-    "PORTS": "ports",
-    "MEMORY": "memory",
-    "HARD_DISC": "storage",
-    "POWER_SUPPLY": "charging",
-    "SUPPORT": "customer service",
-    "SHIPPING": "delivery",
-    "SOFTWARE": "software",
-    "COMPANY": "brand",
-    "LAPTOP#GENERAL": "general",
-    "LAPTOP#PRICE": "price",
-}
 
 
-def public_examples(data: Path) -> tuple[list[Example], list[Example]]:
-    """Those whose labels include topics, and the rest, which have only their authors' labels."""
+@dataclass(frozen=True, kw_only=True, slots=True)
+class PublicExamples:
+    labelled: Sequence[Example]
+    """With this project's labels, which give whole statements and their topics."""
+    dmaste: Sequence[Example]
+    """With their authors' labels. Half of them are among `labelled` too."""
+    others: Sequence[Example]
+    """With their authors' labels."""
+
+
+def public_examples(data: Path) -> PublicExamples:
+    more = data / "more-opinions"
     with public_data():
-        rough = [
-            *_dmaste(data / "dmaste"),
-            *_food(data / "more-opinions"),
-            *_shoes(data / "more-opinions"),
-            *_clothing(data / "more-opinions"),
-        ]
-        labelled = [*labelled_examples(public_reviews(data)), *_acos(data / "laptop-acos")]
-    texts = {each.text for each in labelled}
-    return labelled, [each for each in rough if each.text not in texts]
+        return PublicExamples(
+            dmaste=list(_dmaste(data / "dmaste")),
+            others=[*_food(more), *_shoes(more), *_clothing(more)],
+            labelled=labelled_examples(public_reviews(data)),
+        )
 
 
 def public_reviews(data: Path) -> Iterator[tuple[str, int | None]]:
     """Every text that this project's labels may refer to, with its stars."""
     for example in (*_dmaste(data / "dmaste"), *_food(data / "more-opinions")):
         yield example.text, None
+    for sentence, _ in acos.rows(data / "laptop-acos", "training"):
+        yield sentence, None
     for path in sorted((data / "computers").iterdir()):
         for row in map(json.loads, _unzipped(path).splitlines()):
             yield clean_text(row.get("review") or ""), int(row["rating"])
@@ -116,19 +107,6 @@ def _clothing(folder: Path) -> Iterator[Example]:
             for each in row["quadruples"]
         ]
         yield _numbered(row["raw_words"].split(), labels)
-
-
-def _acos(folder: Path) -> Iterator[Example]:
-    for sentence, labels in acos.rows(folder, "training"):
-        example = _numbered(sentence.split(), [(e.target, e.opinion, e.polarity) for e in labels])
-        names = (
-            _ACOS_TOPICS.get(each.category) or _ACOS_TOPICS.get(each.entity) for each in labels
-        )
-        marks = [
-            replace(mark, topics=(name,) if name else ())
-            for mark, name in zip(example.marks, names, strict=True)
-        ]
-        yield replace(example, marks=marks)
 
 
 def _numbered(

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from pathlib import Path
 
 import torch
 
@@ -17,7 +18,7 @@ from worker.pipeline.models.opinions.tokens import split_words
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.values import GENERAL
 from worker.training.loop import Schedule, fit
-from worker.training.opinions.course import Course
+from worker.training.opinions.course import Course, public_rounds
 from worker.training.opinions.lessons import Lesson, lesson_of, loss_of
 from worker.training.opinions.variants import varied
 from worker.training.run import Report, Run, data_digest
@@ -32,9 +33,16 @@ _WEIGHT_DECAY = 0.01
 _RARE = -1.0
 
 
+def rebuild_opinions(data: Path, epochs: int, learning_rate: float | None, run: Run) -> Report:
+    run.progress.begin("Reading examples", None)
+    first, second = public_rounds(data, epochs, learning_rate, run.first_round.output)
+    _claim(second, run)
+    train_opinions(first, run.first_round)
+    return train_opinions(second, run)
+
+
 def train_opinions(course: Course, run: Run) -> Report:
-    data = data_digest((*course.examples, *course.extras))
-    run.claim_output(model="opinions", data=data, tuned=course.start is not None)
+    _claim(course, run)
     torch.manual_seed(run.seed)
     network, base = _network(course, run)
     network.to(Runtime.choose(run.device, "fp32").device).train()
@@ -63,6 +71,11 @@ def train_opinions(course: Course, run: Run) -> Report:
     )
     report = fit(network, losses_at, partial(network.save_changes, base=base), schedule, run)
     return {"examples": len(course.examples) + len(course.extras), "topics": len(topics), **report}
+
+
+def _claim(course: Course, run: Run) -> None:
+    data = data_digest((*course.examples, *course.extras))
+    run.claim_output(model="opinions", data=data, tuned=course.start is not None)
 
 
 def _parts(lessons: list[Lesson], chance: random.Random) -> list[list[Lesson]]:

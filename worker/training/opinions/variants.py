@@ -11,7 +11,7 @@ _WITHOUT_STARS = 0.25
 _LOWER_CASE = 0.08
 _UPPER_CASE = 0.01
 _RUN_ON = 0.06
-_GLUED = 0.06
+_GLUED = 0.1
 _FULL_STOP = re.compile(r"(?<=[a-z]{2})[.!\n]+ ?(?=[A-Z])")
 
 

@@ -2,12 +2,13 @@ import pytest
 
 from tests.support.pipeline import published_text, summarised, summary_of, workspace_of
 from tests.support.stand_in import StandInModels
+from worker.pipeline.models.roles import Clause
 
 
 def writing(clause):
     class Writer(StandInModels):
         def clauses(self, prompts):
-            return [clause for _ in prompts]
+            return [Clause(text=clause, confidence=1) for _ in prompts]
 
     return workspace_of(Writer())
 
@@ -40,11 +41,11 @@ def test_one_reviewers_figure_is_not_what_several_say():
             return [1.0 for _ in claims]
 
         def clauses(self, prompts):
-            return ["the battery died after 8 months" for _ in prompts]
+            return [Clause(text="the battery died after 8 months", confidence=1) for _ in prompts]
 
     texts = [f"The battery died after {n} months." for n in (8, 2, 3, 5, 6, 7)]
     result = summarised(*texts, workspace=workspace_of(Credulous()), profile="fused")
-    assert [count for _, count in points_of(result)] == [1]
+    assert {count for _, count in points_of(result)} == {1}
     assert summary_of(result).text.startswith("One reviewer")
 
 

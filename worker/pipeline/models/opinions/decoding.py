@@ -62,7 +62,7 @@ def _targets(words: Sequence[Span], odds: Vectors) -> tuple[Span, ...]:
 def _topics(scores: Vectors, names: Sequence[str]) -> tuple[str, ...]:
     """The likeliest first. An opinion on two topics shares its probability between them."""
     chances = _softmax(scores)
-    likely = sorted(np.flatnonzero(chances >= _TOPIC_CHANCE), key=lambda index: -chances[index])
+    likely = sorted(np.flatnonzero(chances >= _TOPIC_CHANCE).tolist(), key=lambda i: -chances[i])
     return tuple(names[index] for index in likely if names[index] != OTHER)
 
 
