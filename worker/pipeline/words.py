@@ -1,4 +1,4 @@
-"""English words, as several stages need to see them."""
+"""English words, for comparing texts."""
 
 import re
 from functools import lru_cache
