@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from db.connection import Database
 from db.errors import DatabaseUnavailableError, LeaseLostError
 from db.feed import announce
+from db.forgetting import forget_words
 from db.publishing import Publication, replace_rows
 from db.recipes import to_discover_again
 from db.settings import QueueSettings
@@ -125,6 +126,8 @@ class Lease:
                 **NO_LEASE,
                 **(NOTHING_DUE if row.wanted_revision == snapshot.revision else left),
             )
+            gone = [snapshot.reviews[review_id].text for review_id in changed]
+            forget_words(connection, self.product_id, gone)
             self._log(
                 connection, "published", {**seconds, "publish": time.perf_counter() - started}
             )

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from db import withholding
 from db.connection import Database
 from db.feed import Kind, announce
+from db.forgetting import forget_words
 from db.statements import chunks, upsert
 from db.tables import attempts, products, reviews, tombstones, work
 from db.work import NO_LEASE, NOTHING_DUE, lock, make_due
@@ -57,9 +58,14 @@ def remove_reviews(connection: sa.Connection, product_id: str, review_ids: Colle
     withholding.withhold_reviews(connection, product_id, review_ids)
     withholding.purge_cache(connection, product_id, review_ids)
     of_product = reviews.c.product_id == product_id
-    for chunk in chunks(review_ids):
-        connection.execute(reviews.delete().where(of_product, reviews.c.review_id.in_(chunk)))
+    removing = reviews.delete().where(of_product).returning(reviews.c.text)
+    texts = [
+        text
+        for chunk in chunks(review_ids)
+        for text in connection.scalars(removing.where(reviews.c.review_id.in_(chunk)))
+    ]
     if connection.scalar(sa.select(sa.exists().where(of_product))):
+        forget_words(connection, product_id, texts)
         return "updated"
     _remove_product(connection, product_id)
     return "deleted"

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from db.connection import Database
 from db.feed import Kind, announce
+from db.forgetting import forget_words
 from db.recipes import choose_recipes
 from db.removal import published, remove_reviews
 from db.statements import Row, chunks, insert, select_reviews, upsert
@@ -105,6 +106,9 @@ def store_changes(
             unlink_reviews(connection, product_id, review_ids)
         for product_id, review_ids in plan.reworded.items():
             disown_cache(connection, product_id, review_ids)
+            # A later delete would not know the earlier words.
+            earlier = [stored[product_id, each]["text"] for each in review_ids]
+            forget_words(connection, product_id, earlier)
         emptied = [
             product_id
             for product_id, review_ids in plan.removed.items()

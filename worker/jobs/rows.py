@@ -5,8 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from db.publishing import Publication
+from db.recipes import Discovered
 from db.statements import Row
 from db.tables import SCORES
+from worker.pipeline.aspects.sets import built_in_aspects
 from worker.pipeline.values import ProductSummaries, Statement
 
 
@@ -69,10 +71,16 @@ def publication(
         key_point_reviews=key_point_reviews,
         citations=citations,
         cache_keys=cache_keys,
-        discovered=result.discovered,
+        discovered=result.discovered and _with_built_in_names(result.discovered),
     )
 
 
 def _span(statement: Statement) -> dict[str, Any]:
     start, end = statement.span
     return {"review_id": statement.review.review_id, "start_char": start, "end_char": end}
+
+
+def _with_built_in_names(discovered: Discovered) -> Discovered:
+    """So that a takedown leaves those aspects, even if only its review used their words."""
+    names = [each["name"] for each in discovered["aspects"]]
+    return {**discovered, "built_in": [name for name in names if name in built_in_aspects()]}
