@@ -1,4 +1,8 @@
-"""Database failures, worded for users."""
+"""Failures of the database and of reading settings, worded for users."""
+
+
+class SettingsError(Exception):
+    """The `.env` file cannot be used. The message holds none of its values."""
 
 
 class DatabaseError(Exception):
@@ -6,7 +10,7 @@ class DatabaseError(Exception):
 
 
 class DatabaseUnavailableError(DatabaseError):
-    """The database is unreachable or busy, which may pass by itself."""
+    """The database is unreachable or locked, which may pass by itself."""
 
 
 class LeaseLostError(Exception):

@@ -1,21 +1,37 @@
 """Where the tables live."""
 
 from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from db.env_file import PREFIX, read_env_file
 
 
 class EnvironmentSettings(BaseSettings):
     """Read from `REVSUM_*` variables, then from `.env`."""
 
     model_config = SettingsConfigDict(
-        env_prefix="REVSUM_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
+        env_prefix=PREFIX,
         env_ignore_empty=True,
         extra="ignore",
         frozen=True,
         hide_input_in_errors=True,
     )
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, read_env_file())
 
 
 class DatabaseSettings(EnvironmentSettings):

@@ -35,7 +35,11 @@ def public_errors() -> Iterator[None]:
     """The layers below share no module, so they cannot share a base class either."""
     try:
         yield
-    except (producer.errors.InputError, worker.pipeline.errors.RecipeError) as error:
+    except (
+        db.errors.SettingsError,
+        producer.errors.InputError,
+        worker.pipeline.errors.RecipeError,
+    ) as error:
         raise InputError(str(error)) from error
     except db.errors.DatabaseError as error:
         raise DatabaseError(str(error)) from error
