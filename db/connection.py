@@ -2,14 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import sqlalchemy as sa
 
+from db.diagnosis import diagnose
 from db.errors import DatabaseError, DatabaseUnavailableError
+from db.urls import parse_url, shown
 
-_URL_HELP = "Use sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE."
+_OLDEST_SQLITE = (3, 35)
 _SQLITE_WAIT_SECONDS = 60
 
 
@@ -17,11 +19,10 @@ class Database:
     """One process's way to the tables. Nothing connects until a transaction starts."""
 
     def __init__(self, url: str, schema: str | None = None) -> None:
-        parsed = _parse(url)
+        parsed = parse_url(url)
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
         self.schema = None if self.is_sqlite else schema
-        # The query string can hold a password too.
-        self.name = parsed.set(query={}).render_as_string(hide_password=True)
+        self.name = shown(parsed)
         if self.is_sqlite:
             self._engine = self._fetcher = _sqlite_engine(parsed)
             return
@@ -59,7 +60,8 @@ class Database:
         """A transaction that commits on success."""
         if self.is_sqlite:
             # A reader that later writes fails at once, whatever the busy timeout.
-            return self._transaction("BEGIN IMMEDIATE")
+            # The checkpoint does nothing unless another program keeps the file in WAL mode.
+            return self._transaction("BEGIN IMMEDIATE", after="PRAGMA wal_checkpoint(TRUNCATE)")
         # A frozen process must not hold its locks for ever.
         return self._transaction(
             "SET LOCAL idle_in_transaction_session_timeout = '60s'",
@@ -74,16 +76,11 @@ class Database:
                 connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtext('revsum'))"))
                 yield connection
             return
-        try:
-            # With foreign keys on, rebuilding a table deletes the rows that cascade from it.
-            with self._transaction("PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE") as connection:
-                yield connection
-                if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-                    raise DatabaseError(
-                        f"Upgrading {self.name} would orphan rows; it is unchanged."
-                    )
-        finally:
-            self.close()
+        # With foreign keys on, rebuilding a table deletes the rows that cascade from it.
+        with self._transaction("PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE") as connection:
+            yield connection
+            if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise DatabaseError(f"Upgrading {self.name} would orphan rows; it is unchanged.")
 
     def ping(self) -> None:
         self.fetch(sa.select(1))
@@ -93,50 +90,27 @@ class Database:
         self._fetcher.dispose()
 
     @contextmanager
-    def _transaction(self, *opening: str, **options: Any) -> Iterator[sa.Connection]:
-        with (
-            self._explaining(),
-            self._engine.connect() as connection,
-            connection.execution_options(**options).begin(),
-        ):
-            for statement in opening:
-                connection.exec_driver_sql(statement)
-            yield connection
+    def _transaction(
+        self, *opening: str, after: str | None = None, **options: Any
+    ) -> Iterator[sa.Connection]:
+        with self._explaining(), self._engine.connect() as connection:
+            with connection.execution_options(**options).begin():
+                for statement in opening:
+                    connection.exec_driver_sql(statement)
+                yield connection
+            if after:
+                connection.exec_driver_sql(after).close()
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except sa.exc.DBAPIError as error:
-            # Later lines of a driver's message can quote a row.
-            cause = str(error.orig).partition("\n")[0].rstrip(".")
-            passing = error.connection_invalidated or isinstance(error, sa.exc.OperationalError)
-            kind = DatabaseUnavailableError if passing else DatabaseError
-            raise kind(
-                f"Cannot use the database at {self.name}: {cause}. "
-                "Check that it is available and that REVSUM_DATABASE_URL is right."
-            ) from None
+            raise diagnose(error, self.name) from None
         except sa.exc.TimeoutError:
             raise DatabaseUnavailableError(
                 f"Every connection to the database at {self.name} is busy. Try again shortly."
             ) from None
-
-
-def _parse(url: str) -> sa.URL:
-    try:
-        parsed = sa.make_url(url)
-    except (sa.exc.ArgumentError, ValueError):
-        raise DatabaseError(f"REVSUM_DATABASE_URL is not a database URL. {_URL_HELP}") from None
-    if "@" in (parsed.host or ""):
-        raise DatabaseError("REVSUM_DATABASE_URL has an @ in its password. Write it as %40.")
-    backend = parsed.get_backend_name()
-    if backend in ("postgres", "postgresql"):
-        return parsed.set(drivername="postgresql+psycopg")
-    if backend != "sqlite":
-        raise DatabaseError(f"REVSUM_DATABASE_URL names {backend}, not supported. {_URL_HELP}")
-    if parsed.host or parsed.database in (None, "", ":memory:"):
-        raise DatabaseError(f"REVSUM_DATABASE_URL names no SQLite file. {_URL_HELP}")
-    return parsed.set(drivername="sqlite")
 
 
 def _postgres_engine(url: sa.URL, **options: Any) -> sa.Engine:
@@ -144,7 +118,7 @@ def _postgres_engine(url: sa.URL, **options: Any) -> sa.Engine:
     return sa.create_engine(
         url.set(query={**timeouts, **url.query}),
         # Prepared statements break behind pgbouncer.
-        connect_args={"prepare_threshold": None},
+        connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
         # Connections open on demand. Overflow ones would close again at each lull of a busy server.
         pool_size=8,
         max_overflow=0,
@@ -155,8 +129,18 @@ def _postgres_engine(url: sa.URL, **options: Any) -> sa.Engine:
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise DatabaseError(
+            f"revsum needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this Python "
+            f"has {sqlite3.sqlite_version}. Use a newer build of Python, or Postgres."
+        )
     waiting = {"timeout": str(_SQLITE_WAIT_SECONDS)}
-    engine = sa.create_engine(url.set(query={**waiting, **url.query}), hide_parameters=True)
+    engine = sa.create_engine(
+        url.set(query={**waiting, **url.query}),
+        # A connection that is kept would go on using a file that has been replaced.
+        poolclass=sa.NullPool,
+        hide_parameters=True,
+    )
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
@@ -164,13 +148,9 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
         connection.execute("PRAGMA foreign_keys = ON")
         # Otherwise a deleted review's words stay in the file's free pages.
         connection.execute("PRAGMA secure_delete = ON")
-        if wal_is_safe(sqlite3.sqlite_version_info):
-            connection.execute("PRAGMA journal_mode = WAL")
+        # They would stay in a write-ahead log too, and a file with one cannot be read without
+        # writing. A file keeps its log while it is read-only or is open elsewhere.
+        with suppress(sqlite3.OperationalError):
+            connection.execute("PRAGMA journal_mode = DELETE")
 
     return engine
-
-
-def wal_is_safe(version: tuple[int, int, int]) -> bool:
-    """Whether this SQLite has the fix for a rare corruption in write-ahead logging."""
-    backports = {(3, 44): 6, (3, 50): 7}
-    return version >= (3, 51, 3) or version[2] >= backports.get(version[:2], version[2] + 1)

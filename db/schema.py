@@ -3,7 +3,9 @@
 import sqlalchemy as sa
 
 from db.connection import Database
+from db.diagnosis import USE_UTF8
 from db.errors import DatabaseError
+from db.statistics import stop_sampling_words
 from db.tables import metadata
 
 VERSION = "0002"
@@ -41,10 +43,13 @@ def upgrade(database: Database) -> None:
         config = Config(attributes={"connection": connection, "schema": database.schema})
         config.set_main_option("script_location", "migrations:.")
         command.upgrade(config, "head")
+        if not database.is_sqlite:
+            stop_sampling_words(connection)
 
 
 def _version(connection: sa.Connection, database: Database) -> str | None:
     if not sa.inspect(connection).has_table(VERSION_TABLE, schema=database.schema):
+        _refuse_no_encoding(connection, database)
         return None
     table = sa.table(VERSION_TABLE, sa.column("version_num", sa.Text), schema=database.schema)
     found: str | None = connection.scalar(sa.select(table.c.version_num))
@@ -54,6 +59,16 @@ def _version(connection: sa.Connection, database: Database) -> str | None:
             f"one knows {VERSION}). Upgrade revsum."
         )
     return found
+
+
+def _refuse_no_encoding(connection: sa.Connection, database: Database) -> None:
+    """Such a database counts bytes, and offsets into reviews count characters."""
+    encoding = sa.select(sa.func.current_setting("server_encoding"))
+    if not database.is_sqlite and connection.scalar(encoding) == "SQL_ASCII":
+        raise DatabaseError(
+            f"The database at {database.name} has the encoding SQL_ASCII, which knows no "
+            f"characters beyond ASCII. {USE_UTF8}"
+        )
 
 
 def _refuse_foreign_tables(connection: sa.Connection, database: Database) -> None:

@@ -7,20 +7,13 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from db.connection import Database, wal_is_safe
+from db.connection import Database
 from db.errors import DatabaseError, DatabaseUnavailableError
 from db.removal import delete_reviews
 from db.schema import VERSION, VERSION_TABLE, require_current, upgrade
 from db.tables import metadata
-from tests.support.catalogue import built_from, contents, drain, reviews_of, rows, store
+from tests.support.catalogue import built_from, contents, drain, execute, reviews_of, rows, store
 from tests.support.servers import free_port
-
-
-def execute(database, *statements):
-    with database.write() as connection:
-        for statement in statements:
-            result = connection.exec_driver_sql(statement)
-        return result.all() if result.returns_rows else None
 
 
 def test_version_is_the_newest_revision():
@@ -102,14 +95,16 @@ def test_unreachable_database_is_named_without_its_password(url):
 
 
 @pytest.mark.parametrize(
-    "url", ["made-up-secret", "mysql://u:secret@h/d", "postgresql://u:a@secret@h/d", "sqlite://"]
+    "url",
+    [
+        "made-up-secret",
+        "mysql://u:secret@h/d",
+        "postgresql://u:a@secret@h/d",
+        "postgresql://u:secret@h:1,i:x/d",
+        "sqlite://",
+    ],
 )
 def test_unusable_url_is_refused_without_being_shown(url):
     with pytest.raises(DatabaseError, match="REVSUM_DATABASE_URL") as raised:
         Database(url)
     assert "secret" not in str(raised.value)
-
-
-def test_write_ahead_logging_needs_a_fixed_sqlite():
-    assert all(map(wal_is_safe, [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 52, 0)]))
-    assert not any(map(wal_is_safe, [(3, 40, 1), (3, 44, 5), (3, 45, 9), (3, 51, 2)]))

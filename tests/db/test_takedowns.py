@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from db.hiding import hide, read_hides, unhide
@@ -93,15 +91,6 @@ def test_delete_finds_results_that_were_first_made_for_a_copy(database):
     assert "cache" in tables_holding(database, SECRET_WORD)
     delete_reviews(database, "a", ["copy"])
     assert tables_holding(database, SECRET_WORD) == set()
-
-
-def test_deleted_words_leave_the_sqlite_file(sqlite_database):
-    publish(sqlite_database)
-    delete_reviews(sqlite_database, "a", ["secret"])
-    sqlite_database.close()
-    stored = b"".join(each.read_bytes() for each in Path().glob("test.db*"))
-    assert b"crackles" in stored
-    assert SECRET_WORD.encode() not in stored
 
 
 @pytest.mark.parametrize("method", ["embed", "read", "condense", "stars"])

@@ -93,6 +93,13 @@ def drain(database, models=None, **settings):
     return list(iter(lambda: refresher.refresh().outcome, Outcome.IDLE))
 
 
+def execute(database, *statements):
+    with database.write() as connection:
+        for statement in statements:
+            result = connection.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else None
+
+
 def rows(database, name, **where):
     table = tables.metadata.tables[name]
     with database.read() as connection:

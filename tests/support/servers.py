@@ -77,10 +77,10 @@ class Postgres:
         self._run(self._pg_ctl, "stop", "-w", "-m", "immediate")
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         name = f"test_{uuid.uuid4().hex}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
         return self._url(name)
 
     def drop_database(self, url):
@@ -108,8 +108,8 @@ class Redis:
         self.client = redis.Redis.from_url(self.url, socket_timeout=5)
         self.start()
 
-    def start(self):
-        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+    def start(self, *more):
+        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", "", *more]
         self._process = subprocess.Popen(
             [self._program, *options, "--requirepass", "made-up-secret"], stdout=subprocess.DEVNULL
         )

@@ -103,11 +103,11 @@ class Refresher:
             return JobResult(outcome=Outcome.YIELDED, stage_seconds=seconds)
         except LeaseLostError:
             raise
-        except (KeyboardInterrupt, SystemExit, DatabaseUnavailableError):
+        except (KeyboardInterrupt, SystemExit):
             _give_back(lease, "released", seconds)
             raise
-        except (ModelError, RecipeError):
-            # A model server may refuse only this product, which must not block the others.
+        except (ModelError, RecipeError, DatabaseUnavailableError):
+            # A model server or a lock may stop only this product, which must not block the others.
             _give_back(lease, "deferred", seconds)
             raise
         except Exception as error:
