@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,3 +59,22 @@ def test_failed_export_leaves_the_last_one(command):
     )
     assert [each.read_text() for each in Path().glob("out.*")] == ["earlier"]
     assert "Cannot write" in command("export", "-o", "no/such.csv").err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("name", ["export", "status"])
+def test_a_full_disk_under_the_output_is_reported(command, database, name):
+    store(database, reviews_of("a"))
+    drain(database)
+    with Path("/dev/full").open("w") as full:
+        finished = subprocess.run(
+            [sys.executable, "-m", "revsum", name],
+            env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    [message] = finished.stderr.splitlines()
+    assert finished.returncode == 1
+    assert "No space left on device" in message

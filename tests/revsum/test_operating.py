@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from db.monitoring import report_alive, report_problem, unfinished
@@ -104,3 +106,23 @@ def test_worker_refuses_to_start_before_the_upgrade(command, monkeypatch):
     assert "made-up-secret" not in refused.err
     assert command("db", "upgrade").status == 0
     assert command("status", "--json").json["due"] == 0
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_a_second_ctrl_c_does_not_interrupt_the_tidying_up(command, monkeypatch):
+    tidied = []
+
+    def status(_service):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        finally:
+            signal.raise_signal(signal.SIGINT)
+            tidied.append(True)
+
+    monkeypatch.setattr("revsum.Revsum.status", status)
+    monkeypatch.setattr("time.monotonic", lambda: 1000.0)
+    # A job in the background inherits an order to ignore it.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    finished = command("status")
+    signal.signal(signal.SIGINT, inherited)
+    assert (finished.status, tidied) == (130, [True])

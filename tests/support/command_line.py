@@ -21,11 +21,13 @@ class Finished:
 
 def run_revsum(monkeypatch, capsys, *arguments):
     monkeypatch.setattr("sys.argv", ["revsum", *map(str, arguments)])
-    handler, status = signal.getsignal(signal.SIGTERM), 0
+    handlers = {each: signal.getsignal(each) for each in (signal.SIGTERM, signal.SIGINT)}
+    status = 0
     try:
         main()
     except SystemExit as stopped:
         status = stopped.code
     finally:
-        signal.signal(signal.SIGTERM, handler)
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
     return Finished(status, *capsys.readouterr())

@@ -48,7 +48,7 @@ class _Runner(Generic[T]):
         self._resumed_at = 0.0
         self._replies = SimpleQueue[object]()
         self._pauses = SimpleQueue[BaseException | None]()
-        self._thread = threading.Thread(target=self._run, args=(job,))
+        self._thread = threading.Thread(target=self._run, args=(job,), daemon=True)
         self._thread.start()
 
     def __getattr__(self, name: str) -> Any:
@@ -66,6 +66,8 @@ class _Runner(Generic[T]):
     def stop(self) -> None:
         """As on Ctrl-C, an unfinished job gives its lease back."""
         self._replies.put(SystemExit())
+
+    def join(self) -> None:
         self._thread.join()
 
     def _run(self, job: Job[T]) -> None:
@@ -111,8 +113,11 @@ def in_lockstep(jobs: Sequence[Job[T]], models: Models) -> list[T]:
                 runner.resume(reply)
         return [runner.result for runner in runners]
     finally:
+        # All are told first: another Ctrl-C may cut the waiting short.
         for runner in runners:
             runner.stop()
+        for runner in runners:
+            runner.join()
 
 
 def _answer(calls: Sequence[_Call], models: Models) -> list[object]:

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from db.monitoring import unfinished
@@ -12,6 +14,7 @@ from tests.support.catalogue import (
     reviews_of,
     store,
 )
+from tests.support.servers import wait_until
 from worker.jobs.foreground import refresh_products
 
 PRODUCTS = ["a", "b", "c", "d"]
@@ -54,3 +57,21 @@ def test_an_interruption_gives_back_every_lease(database):
         refresh(database, interrupt)
     assert unfinished(database) == dict.fromkeys("bcd", "due")
     assert [outcomes(database, each) for each in "bcd"] == [["released"]] * 3
+
+
+def test_a_second_interruption_leaves_no_job_holding_its_lease(database, monkeypatch):
+    def join(thread, timeout=None, join=threading.Thread.join):
+        if threading.current_thread() is threading.main_thread():
+            raise KeyboardInterrupt
+        join(thread, timeout)
+
+    def interrupt(_method, texts):
+        if any("model c" in text for text in texts):
+            monkeypatch.setattr(threading.Thread, "join", join)
+            raise KeyboardInterrupt
+
+    store(database, catalogue())
+    with pytest.raises(KeyboardInterrupt):
+        refresh(database, interrupt)
+    monkeypatch.undo()
+    assert wait_until(lambda: unfinished(database) == dict.fromkeys("bcd", "due"), "all are due")
