@@ -6,6 +6,7 @@ from typing import Any
 import uvicorn
 
 from revsum import InputError, Revsum
+from revsum.http.connections import Connection
 from revsum.http.settings import HttpSettings
 from revsum.treatment import recipe_choice
 
@@ -32,6 +33,7 @@ def run_server(*, processes: int, access_log: bool) -> None:
         host=settings.host,
         port=settings.port,
         workers=processes,
+        http=Connection.configured(settings),
         ws="none",
         log_config=_LOGGING,
         access_log=access_log,

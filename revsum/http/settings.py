@@ -18,6 +18,9 @@ class HttpSettings(EnvironmentSettings):
     api_read_token: str | None = Field(default=None, pattern=_TOKEN, repr=False)
     max_body_bytes: int = Field(default=10_000_000, ge=1000)
     max_batch_reviews: int = Field(default=10_000, ge=1)
+    client_timeout_seconds: float = Field(default=10, gt=0)
+    max_connections: int = Field(default=800, ge=1)
+    """For each process. The default leaves room within the usual limit of 1,024 open files."""
 
     def check(self) -> None:
         """Refuse settings that would let in more than they seem to."""

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import uvicorn
 
 from revsum.http.app import create_app
+from revsum.http.connections import Connection
+from revsum.http.settings import HttpSettings
 from tests.support.catalogue import OPINIONS, ScriptedModels, drain
 from tests.support.servers import wait_until
 
@@ -34,7 +36,8 @@ def fail_what_is_due(database, message):
 @contextmanager
 def listening():
     """Serve from a thread of this process, and give the address."""
-    server = uvicorn.Server(uvicorn.Config(create_app(), log_config=None, ws="none"))
+    http = Connection.configured(HttpSettings())
+    server = uvicorn.Server(uvicorn.Config(create_app(), log_config=None, http=http, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))
