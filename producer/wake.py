@@ -17,7 +17,8 @@ class Waker:
     def __init__(self, broker_url: str) -> None:
         from celery import Celery
 
-        self._app: Any = Celery(set_as_current=False, broker=broker_url)
+        self._app: Any = Celery(set_as_current=False)
+        self._broker_url = broker_url
         self._app.conf.update(
             task_default_queue=QUEUE,
             task_publish_retry=False,
@@ -37,7 +38,8 @@ class Waker:
         from redis import RedisError
 
         try:
-            with self._app.connection_for_write() as connection:
+            # Celery puts CELERY_BROKER_URL before a URL that it is given in any other way.
+            with self._app.connection_for_write(self._broker_url) as connection:
                 waiting = connection.default_channel.client.llen(QUEUE)
                 for _ in range(min(due_products, MAX_WAKE_UPS) - waiting):
                     self._app.send_task(TASK, connection=connection, ignore_result=True)

@@ -14,7 +14,13 @@ from worker.process.logs import configure_logging
 from worker.process.shift import Shift
 from worker.process.sweep import Sweep
 
-app = Celery("revsum", broker=BrokerSettings().broker_url, include=[__name__])
+_broker_url = BrokerSettings().broker_url
+if _broker_url:
+    # They are another application's, and Celery would put them before any configuration.
+    for _name in ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND"):
+        os.environ.pop(f"CELERY_{_name}", None)
+
+app = Celery("revsum", broker=_broker_url, include=[__name__])
 app.conf.update(
     task_default_queue=QUEUE,
     task_ignore_result=True,
