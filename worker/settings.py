@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import Field, HttpUrl
+from pydantic import Field, HttpUrl, Json, JsonValue
 
 from db.settings import EnvironmentSettings
 from worker.pipeline.models.choice import ChatServer, ModelChoice, Precision
@@ -45,6 +45,9 @@ class ModelSettings(EnvironmentSettings):
     chat_api_key: str | None = Field(default=None, pattern=r"^[!-~]+$", repr=False)
     chat_timeout_seconds: float = Field(default=120, gt=0)
     chat_retries: int = Field(default=3, ge=0)
+    chat_concurrency: int = Field(default=4, ge=1, le=256)
+    chat_extra: Json[dict[str, JsonValue]] = Field(default={}, validate_default=False, repr=False)
+    """Further fields for each request, as a JSON object. A null leaves that field out."""
 
     def choice(self) -> ModelChoice:
         names = {role: getattr(self, f"{role}_model") for role in Role}
@@ -53,6 +56,8 @@ class ModelSettings(EnvironmentSettings):
             api_key=self.chat_api_key,
             timeout_seconds=self.chat_timeout_seconds,
             retries=self.chat_retries,
+            concurrency=self.chat_concurrency,
+            extra=self.chat_extra,
         )
         return ModelChoice(
             names=names,

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from transformers import AutoModelForCausalLM
 
+from worker.pipeline.errors import ModelError
 from worker.pipeline.models.pretrained import Pretrained
+from worker.pipeline.models.replies import without_thinking
 from worker.pipeline.models.roles import TOKENS_PER_WORD, Conversation
 from worker.pipeline.models.runtime import Runtime
 
@@ -23,7 +25,10 @@ class LocalChat(Pretrained):
         if not conversations:
             return []
         encoded = self.tokenizer.apply_chat_template(
-            [list(each) for each in conversations], add_generation_prompt=True, return_dict=True
+            [list(each) for each in conversations],
+            add_generation_prompt=True,
+            return_dict=True,
+            enable_thinking=False,
         )
 
         def run(batch: list[int]) -> list[str]:
@@ -38,4 +43,11 @@ class LocalChat(Pretrained):
             return list(self.tokenizer.batch_decode(replies, skip_special_tokens=True))
 
         lengths = [len(tokens) for tokens in encoded["input_ids"]]
-        return self.runtime.in_batches(lengths, run, scale=_BATCH_SCALE)
+        replies = self.runtime.in_batches(lengths, run, scale=_BATCH_SCALE)
+        answers = list(map(without_thinking, replies))
+        if not all(answers):
+            raise ModelError(
+                "The chat model gave an empty answer, or spent its tokens on thinking. Set "
+                "REVSUM_CHAT_MODEL to one that answers at once."
+            )
+        return answers

@@ -1,6 +1,7 @@
 """Which model fills each role, and where it runs."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -20,6 +21,9 @@ class ChatServer:
     api_key: str | None = field(repr=False)
     timeout_seconds: float
     retries: int
+    concurrency: int
+    extra: Mapping[str, object] = field(repr=False)
+    """Further fields for each request. One that is None is left out."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -34,6 +38,8 @@ class ModelChoice:
     def fingerprint(self, role: Role) -> str:
         """Device and precision are left out, so that unlike workers share their results."""
         name = self.names[role]
+        if role is Role.CHAT and self.chat_server and self.chat_server.extra:
+            return f"{name} {json.dumps(self.chat_server.extra, sort_keys=True)}"
         folder = Path(name).expanduser()
         # An empty path is the working directory.
         return _folder_fingerprint(folder.resolve()) if name and folder.is_dir() else name
