@@ -14,7 +14,10 @@ from worker.pipeline.values import Vectors
 class Embedder:
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._model = runtime.prepare(SentenceTransformer(str(folder), device=str(runtime.device)))
+        model = SentenceTransformer(
+            str(folder), device=str(runtime.device), model_kwargs={"dtype": runtime.dtype}
+        )
+        self._model = runtime.prepare(model)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not texts:

@@ -13,6 +13,7 @@ import torch
 from worker.pipeline.errors import ModelError
 from worker.pipeline.models import int8
 from worker.pipeline.models.choice import Precision
+from worker.pipeline.models.precision import cast, refuse_overflow
 
 T = TypeVar("T")
 M = TypeVar("M", bound=torch.nn.Module)
@@ -59,7 +60,9 @@ class Runtime:
         return _DTYPES.get(self.precision, torch.float32)
 
     def prepare(self, model: M, *, quantise: bool = True) -> M:
-        model.to(self.device, self.dtype).eval()
+        cast(model, self.dtype)
+        refuse_overflow(model, self.precision)
+        model.to(self.device).eval()
         if self.precision == "int8" and quantise:
             int8.quantise(model)
         return model
