@@ -60,7 +60,8 @@ def _writing() -> Iterator[None]:
         try:
             yield
         finally:
-            sys.stdout.flush()
+            # A process may have been started with no standard output.
+            print(end="", flush=True)
     except OSError as error:
         if error.errno not in (*_NO_ROOM, errno.EPIPE):
             raise
