@@ -50,7 +50,7 @@ def test_idle_and_busy_workers_resume_after_redis_restarts(stack):
 
     stack.redis.stop()
     for worker in (busy, idle):
-        worker.process.logs("Connection to broker lost")
+        worker.logs("Connection to broker lost")
     stack.redis.start()
     store(stack.database, reviews_of("c"))
     wait_until(lambda: "c" not in unfinished(stack.database), "the idle worker consumes again")

@@ -53,7 +53,7 @@ def test_job_outlasts_an_outage_across_a_heartbeat_and_a_publish(stack, database
     worker = stack.worker(shut=["embed", gate], lease_seconds=1, database_url=impatient)
     worker.waiting_at("embed")
     with outage():
-        worker.process.logs("missed a heartbeat")
+        worker.logs("missed a heartbeat")
     worker.open("embed")
     worker.waiting_at(gate)
     waits = worker.log.count("waiting for the database")
