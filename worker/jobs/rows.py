@@ -5,9 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 from db.publishing import Publication
+from db.recipes import Discovered
 from db.snapshot import Snapshot
 from db.statements import Row
 from db.tables import OF_TEXT, SCORES
+from worker.pipeline.aspects.sets import built_in_aspects
 from worker.pipeline.values import Opinion, ProductSummaries, Review
 
 
@@ -85,10 +87,16 @@ def publication(
         citations=citations,
         sources=sources,
         cache_keys=cache_keys,
-        discovered=result.discovered,
+        discovered=result.discovered and _with_built_in_names(result.discovered),
     )
 
 
 def _span(opinion: Opinion) -> dict[str, Any]:
     start, end = opinion.span
     return {"review_id": opinion.review.review_id, "start_char": start, "end_char": end}
+
+
+def _with_built_in_names(discovered: Discovered) -> Discovered:
+    """So that a takedown leaves those aspects, even if only its review used their words."""
+    names = [each["name"] for each in discovered["aspects"]]
+    return {**discovered, "built_in": [name for name in names if name in built_in_aspects()]}

@@ -75,4 +75,4 @@ def test_the_writer_learns_a_shops_own_wording(revsum, monkeypatch):
     revsum("train", "clauses", own, "--output", "out", "--epochs", 5, "--learning-rate", 0.001)
     models = LocalModels(ModelSettings(clauses_model="out").choice())
     models.load([Role.CLAUSES], Progress())
-    assert models.clauses(["Shared praise: Nice color"]) == ["the shade is nice"]
+    assert models.clauses(["Shared praise: Nice color"])[0].text == "the shade is nice"
