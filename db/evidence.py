@@ -54,6 +54,7 @@ class Opinion:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Evidence:
+    product_name: str | None = None
     revision: int
     text: str | None
     """The key point or the sentence, if one was asked for and it is not withheld."""
@@ -67,11 +68,9 @@ def read_evidence(
 ) -> Evidence | None:
     """None if there is no such product, key point or sentence."""
     with database.read() as connection:
-        revision = connection.scalar(
-            sa.select(products.c.revision).filter_by(product_id=product_id)
-        )
+        product = connection.execute(products.select().filter_by(product_id=product_id)).first()
         source = _source(connection, product_id, claim)
-        if revision is None or source is None:
+        if product is None or source is None:
             return None
         spans = source.table
         order = [spans.c[name] for name in Place._fields]
@@ -88,7 +87,8 @@ def read_evidence(
         if after:
             query = query.where(sa.tuple_(*order) > tuple(after))
         return Evidence(
-            revision=revision,
+            product_name=product.name,
+            revision=product.revision,
             text=source.text,
             review_count=connection.execute(counted).scalar_one(),
             opinions=tuple(

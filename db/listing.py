@@ -14,6 +14,7 @@ from db.work import state_at
 @dataclass(frozen=True, kw_only=True, slots=True)
 class ProductOverview:
     product_id: str
+    name: str | None = None
     category: str | None
     revision: int
     state: str
@@ -40,9 +41,8 @@ def list_products(
             .where(products.c.product_id > after, work.c.product_id > after)
         )
         if search:
-            chosen = chosen.where(
-                _holds(products.c.product_id, search) | _holds(products.c.category, search)
-            )
+            searched = products.c["product_id", "name", "category"]
+            chosen = chosen.where(sa.or_(*(_holds(column, search) for column in searched)))
         if state:
             chosen = chosen.where(its_state == state)
         page = chosen.order_by(products.c.product_id).limit(limit).subquery()

@@ -15,6 +15,12 @@ from db.work import state_at
 Fingerprinter = Callable[[RecipeBody], str]
 """The fingerprint that today's code and models would give a recipe's results."""
 
+_PRODUCT_NAME = (
+    sa.select(products.c.name)
+    .where(products.c.product_id == work.c.product_id)
+    .label("product_name")
+)
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class LiveWorker:
@@ -26,6 +32,7 @@ class LiveWorker:
 @dataclass(frozen=True, kw_only=True, slots=True)
 class RunningJob:
     product_id: str
+    product_name: str | None = None
     worker: str
     attempt: int
     started_at: datetime
@@ -51,6 +58,7 @@ class Status:
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Failure:
     product_id: str
+    product_name: str | None = None
     attempts: int
     failed_at: datetime
     worker: str
@@ -80,7 +88,7 @@ def read_status(database: Database, fingerprint: Fingerprinter) -> Status:
         alive = sa.select(workers.c.name, workers.c.problem).where(workers.c.alive_until > moment)
         running = (
             sa.select(work.c.product_id, work.c.progress, attempts.c.worker, attempts.c.started_at)
-            .add_columns(attempts.c.number.label("attempt"))
+            .add_columns(attempts.c.number.label("attempt"), _PRODUCT_NAME)
             .join_from(work, attempts, work.c.lease_token == attempts.c.id)
             .where(work.c.lease_expires_at > moment)
             .order_by(attempts.c.id)
@@ -112,7 +120,7 @@ def read_failures(database: Database, after: str = "", limit: int | None = None)
     last = sa.select(sa.func.max(earlier.c.id)).where(earlier.c.product_id == work.c.product_id)
     query = (
         sa.select(work.c.product_id, work.c.attempts, attempts.c.finished_at.label("failed_at"))
-        .add_columns(attempts.c.worker, attempts.c.cause, attempts.c.traceback)
+        .add_columns(attempts.c.worker, attempts.c.cause, attempts.c.traceback, _PRODUCT_NAME)
         .join_from(work, attempts, attempts.c.id == last.scalar_subquery())
         .where(work.c.failed, work.c.product_id > after)
         .order_by(work.c.product_id)

@@ -80,6 +80,7 @@ class Summary:
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Product:
     product_id: str
+    name: str | None = None
     category: str | None
     revision: int
     """0 until something is published."""
@@ -103,14 +104,15 @@ def read_product(
     rows = database.fetch(_product_query(database.is_sqlite, *key), key)
     if not rows:
         return None
-    category, revision, state, due_since = rows[0][:4]
+    name, category, revision, state, due_since = rows[0][:5]
     return Product(
         product_id=product_id,
+        name=name,
         category=category,
         revision=revision,
         state=state,
         due_since=due_since,
-        summaries=tuple(_summary(*row[4:]) for row in rows if row[-1] is not None),
+        summaries=tuple(_summary(*row[5:]) for row in rows if row[-1] is not None),
     )
 
 
@@ -176,7 +178,7 @@ def _product_query(is_sqlite: bool, *key: str) -> sa.Executable:
     )
     wanted = sa.and_(*(summaries.c[name] == sa.bindparam(name) for name in key))
     return (
-        sa.select(products.c.category, products.c.revision)
+        sa.select(products.c.name, products.c.category, products.c.revision)
         .add_columns(state_at(clock(is_sqlite)), work.c.due_since)
         .add_columns(
             parts(key_points, KeyPoint), parts(citations, Citation, quote=quote), summaries

@@ -7,18 +7,20 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from db.aliases import recognise
 from db.connection import Database
 from db.feed import Kind, announce
 from db.recipes import choose_recipes
 from db.removal import published, remove_reviews
 from db.statements import Row, chunks, insert, select_reviews, upsert
-from db.tables import REVIEW_KEY, products, reviews, tombstones
+from db.tables import REVIEW_KEY, products, review_aliases, reviews, tombstones
 from db.values import RecipeChoice, ReviewChange, StoreCounts
 from db.withholding import disown_cache, unlink_reviews
 from db.work import lock, make_due
 
-_CONTENT = ("rating", "title", "text", "created_at")
+_CONTENT = ("rating", "title", "text", "created_at", "version")
 _COLUMNS = (*REVIEW_KEY, *_CONTENT, "updated_at")
+_LABELS = ("category", "name")
 
 
 @dataclass(slots=True)
@@ -32,7 +34,7 @@ class _Plan:
     edited: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     reworded: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     removed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    categories: dict[str, str | None] = field(default_factory=dict)
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
     changed_reviews: Counter[str] = field(default_factory=Counter)
 
     def consider(self, change: ReviewChange, stored: Row | None, tombstone: Row | None) -> None:
@@ -46,6 +48,10 @@ class _Plan:
         else:
             self._write(change, stored)
 
+    def remove(self, product_id: str, review_id: str) -> None:
+        self.removed[product_id].append(review_id)
+        self.changed_reviews[product_id] += 1
+
     def _delete(self, change: ReviewChange, stored: Row | None) -> None:
         if change.updated_at:
             key = {name: getattr(change, name) for name in REVIEW_KEY}
@@ -54,12 +60,15 @@ class _Plan:
             self.counts.unchanged += 1
             return
         self.counts.deleted += 1
-        self.removed[change.product_id].append(change.review_id)
-        self.changed_reviews[change.product_id] += 1
+        self.remove(change.product_id, change.review_id)
 
     def _write(self, change: ReviewChange, stored: Row | None) -> None:
         product_id = change.product_id
-        self.categories[product_id] = change.category or self.categories.get(product_id)
+        labels = self.labels.setdefault(product_id, {})
+        if change.category:
+            labels["category"] = change.category
+        if change.product_name:
+            labels["name"] = change.product_name
         row: dict[str, Any] = {name: getattr(change, name) for name in _COLUMNS}
         if stored is None:
             self.counts.added += 1
@@ -87,17 +96,22 @@ def store_changes(
 ) -> StoreCounts:
     """Apply at most one change per review. Keep batches small: they hold up heartbeats."""
     plan = _Plan()
-    keys = [(change.product_id, change.review_id) for change in changes]
     with database.write() as connection:
-        locked = lock(connection, (product_id for product_id, _ in keys), create=True)
+        locked = lock(connection, (change.product_id for change in changes), create=True)
+        recognised = recognise(connection, changes)
+        keys = [(change.product_id, change.review_id) for change in recognised.changes]
         # A product that has never been queued has no reviews to compare with.
         known = [key for key in keys if locked[key[0]].wanted_revision]
         stored = select_reviews(connection, reviews, known)
         buried = select_reviews(connection, tombstones, keys)
-        for key, change in zip(keys, changes, strict=True):
+        for key, change in zip(keys, recognised.changes, strict=True):
             plan.consider(change, stored.get(key), buried.get(key))
+        for key in recognised.superseded:
+            plan.counts.superseded += 1
+            plan.remove(*key)
 
-        recategorised = _store_products(connection, plan.categories)
+        relabelled = _store_products(connection, plan.labels)
+        recategorised = [each for each, names in relabelled.items() if "category" in names]
         insert(connection, reviews, plan.added)
         upsert(connection, reviews, plan.replaced, replace=_COLUMNS[len(REVIEW_KEY) :])
         upsert(connection, tombstones, plan.buried, replace=["deleted_at"])
@@ -112,23 +126,30 @@ def store_changes(
         ]
 
         due = dict(plan.changed_reviews)
-        retreated = choose_recipes(connection, map(locked.__getitem__, plan.categories), recipe)
+        retreated = choose_recipes(connection, map(locked.__getitem__, plan.labels), recipe)
         for product_id in (*retreated, *recategorised):
             due.setdefault(product_id, 1)
         for product_id in emptied:
             del due[product_id]
         make_due(connection, locked, due)
 
-        altered = published(connection, {*plan.edited, *plan.removed, *recategorised})
+        altered = published(connection, {*plan.edited, *plan.removed, *relabelled})
         kinds: dict[str, Kind] = dict.fromkeys(altered, "updated")
         announce(connection, kinds | dict.fromkeys(emptied, "deleted"))
     return plan.counts
 
 
-def stored_review_ids(database: Database, product_id: str) -> list[str]:
-    query = sa.select(reviews.c.review_id).filter_by(product_id=product_id)
+def stored_review_ids(database: Database, product_id: str) -> dict[str, str | None]:
+    """Each with its alias, if its row now gives another id."""
+    same = (review_aliases.c[name] == reviews.c[name] for name in REVIEW_KEY)
+    query = (
+        sa.select(reviews.c.review_id, review_aliases.c.alias)
+        .outerjoin_from(reviews, review_aliases, sa.and_(*same))
+        .where(reviews.c.product_id == product_id)
+        .order_by(reviews.c.review_id)
+    )
     with database.read() as connection:
-        return list(connection.scalars(query.order_by(reviews.c.review_id)))
+        return {row.review_id: row.alias for row in connection.execute(query)}
 
 
 def _is_stale(change: ReviewChange, stored: Row | None, tombstone: Row | None) -> bool:
@@ -144,21 +165,25 @@ def _is_stale(change: ReviewChange, stored: Row | None, tombstone: Row | None) -
     return bool(change.updated_at <= tombstone["deleted_at"])
 
 
-def _store_products(connection: sa.Connection, categories: Mapping[str, str | None]) -> list[str]:
-    """Add the new products and return the old ones whose category changed."""
-    query = sa.select(products.c.product_id, products.c.category)
+def _store_products(
+    connection: sa.Connection, labels: Mapping[str, Mapping[str, str]]
+) -> dict[str, set[str]]:
+    """Add the new products, and return the columns that changed in each of the old ones."""
     stored = {
-        product_id: category
-        for chunk in chunks(categories)
-        for product_id, category in connection.execute(
-            query.where(products.c.product_id.in_(chunk))
-        )
+        row["product_id"]: dict(row)
+        for chunk in chunks(labels)
+        for row in connection.execute(
+            products.select().where(products.c.product_id.in_(chunk))
+        ).mappings()
     }
-    differing = [
-        product_id
-        for product_id, category in categories.items()
-        if product_id not in stored or (category and category != stored[product_id])
-    ]
-    rows = [{"product_id": each, "category": categories[each], "revision": 0} for each in differing]
-    upsert(connection, products, rows, replace=["category"])
-    return [product_id for product_id in differing if product_id in stored]
+    rows, relabelled = [], {}
+    for product_id, given in labels.items():
+        if product_id not in stored:
+            rows.append(
+                {"product_id": product_id, "revision": 0, **dict.fromkeys(_LABELS), **given}
+            )
+        elif differing := {name for name in given if given[name] != stored[product_id][name]}:
+            rows.append({**stored[product_id], **given})
+            relabelled[product_id] = differing
+    upsert(connection, products, rows, replace=_LABELS)
+    return relabelled

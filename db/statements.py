@@ -98,7 +98,11 @@ def _as_text(value: datetime | bytes) -> str:
 
 
 def select_reviews(
-    connection: sa.Connection, table: sa.Table, keys: Sequence[tuple[str, str]]
+    connection: sa.Connection,
+    table: sa.Table,
+    keys: Sequence[tuple[str, str]],
+    *,
+    by: str = "review_id",
 ) -> dict[tuple[str, str], Row]:
     """Fetch rows by product and review id, with one index probe each on both databases."""
     if not keys:
@@ -114,6 +118,6 @@ def select_reviews(
     else:
         wanted = sa.func.json_array_elements(sa.cast(pairs, sa.JSON)).table_valued("value")
         product_id, review_id = (wanted.c.value.op("->>")(sa.literal(i)) for i in (0, 1))
-    matching = (table.c.product_id == product_id) & (table.c.review_id == review_id)
+    matching = (table.c.product_id == product_id) & (table.c[by] == review_id)
     rows = connection.execute(sa.select(table).join_from(wanted, table, matching)).mappings()
-    return {(row["product_id"], row["review_id"]): dict(row) for row in rows}
+    return {(row["product_id"], row[by]): dict(row) for row in rows}

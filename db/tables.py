@@ -271,13 +271,13 @@ tombstones = sa.Table(
     sa.Column("erased", sa.Boolean, nullable=False),
 )
 
-# A review keeps the id that it was first stored under; `alias` is the id that its row gives now
-# that more of its columns are read. No foreign key: an erased review must still be recognised.
+# The ids that the first release stored. `alias` is the id that the same row gives now, once one
+# has been seen to differ. No foreign key: an erased review must still be recognised.
 review_aliases = sa.Table(
     "review_aliases",
     metadata,
     *_keys(*REVIEW_KEY),
-    sa.Column("alias", Key, nullable=False),
+    sa.Column("alias", Key),
     sa.Index(None, "product_id", "alias"),
 )
 

@@ -19,9 +19,15 @@ class ReviewChange:
     title: str = ""
     text: str = ""
     category: str | None = None
+    product_name: str | None = None
+    version: str | None = None
     created_at: datetime | None = None
     updated_at: datetime | None = None
     deleted: bool = False
+    former_ids: tuple[str, ...] = ()
+    """What the first release, which read fewer columns, may have stored this review as."""
+    twin_ids: tuple[str, ...] = ()
+    """Former ids that belong to another review of the same input."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -45,3 +51,5 @@ class StoreCounts:
     """Older than the stored version or deletion."""
     erased: int = 0
     """A review that was erased, and may never come back."""
+    superseded: int = 0
+    """Not changes: stored reviews that were removed as further copies of one in the batch."""

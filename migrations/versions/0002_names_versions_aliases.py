@@ -16,8 +16,13 @@ def upgrade() -> None:
         "review_aliases",
         sa.Column("product_id", Key, nullable=False),
         sa.Column("review_id", Key, nullable=False),
-        sa.Column("alias", Key, nullable=False),
+        sa.Column("alias", Key),
         sa.PrimaryKeyConstraint("product_id", "review_id", name=op.f("pk_review_aliases")),
+    )
+    op.execute(
+        "INSERT INTO review_aliases (product_id, review_id) "
+        "SELECT product_id, review_id FROM reviews "
+        "UNION SELECT product_id, review_id FROM tombstones"
     )
     op.create_index(
         op.f("ix_review_aliases_product_id_alias"), "review_aliases", ["product_id", "alias"]

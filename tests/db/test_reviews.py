@@ -87,7 +87,7 @@ def test_values_come_back_from_a_batch_as_they_went_in(database):
     ]
     store(database, changes)
     assert rows(database, "reviews") == [
-        ("007", each.review_id, each.rating, "", each.text, moment, None) for each in changes
+        ("007", each.review_id, each.rating, "", each.text, moment, None, None) for each in changes
     ]
 
 
