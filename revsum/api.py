@@ -176,9 +176,9 @@ class Revsum:
     def products(
         self, search: str = "", *, state: str | None = None, after: str = "", limit: int = 100
     ) -> list[listing.ProductOverview]:
-        """Products whose id or category holds `search`, in order of id, from `after` on."""
+        """Products whose id, name or category holds `search`, in order of id, from `after` on."""
         if not _is_text(search):
-            raise InputError("The search holds a character that no id or category can have.")
+            raise InputError("The search holds a character that no id, name or category can have.")
         after = after and _checked_id(after)
         return listing.list_products(self._database, search.strip(), state, after, limit)
 

@@ -19,7 +19,8 @@ def to_json(value: object, *, indent: int | None = None) -> str:
 def write_json_lines(products: Iterable[Product], file: TextIO) -> None:
     for product in products:
         for summary in product.summaries:
-            line = to_json({**asdict(summary), "category": product.category})
+            labels = {"category": product.category, "product_name": product.name}
+            line = to_json(asdict(summary) | labels)
             # Legal inside a JSON string, but some readers end a line there.
             file.write(
                 line.translate({0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}) + "\n"
@@ -30,10 +31,10 @@ def write_csv(products: Iterable[Product], file: TextIO) -> None:
     """Key points and citations do not fit a cell, so only JSON Lines has them."""
     names = [each.name for each in fields(Summary) if each.name not in ("key_points", "citations")]
     writer = csv.writer(file)
-    writer.writerow([*names, "category"])
+    writer.writerow([*names, "category", "product_name"])
     for product in products:
         for summary in product.summaries:
-            values = [*(getattr(summary, name) for name in names), product.category]
+            values = [*(getattr(summary, name) for name in names), product.category, product.name]
             writer.writerow(map(_cell, values))
 
 

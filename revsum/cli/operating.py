@@ -12,7 +12,7 @@ import typer
 
 import revsum
 from revsum.cli import options as flag
-from revsum.cli.terminal import counted, say, say_json
+from revsum.cli.terminal import counted, named, say, say_json
 from revsum.errors import InputError, NotFoundError
 
 
@@ -67,8 +67,8 @@ def _print_status(found: revsum.Status) -> None:
         say(f"  {each.name}" + (f" cannot work: {each.problem}" if each.problem else ""))
     for job in found.jobs:
         say(
-            f"Running {job.product_id} on {job.worker}, attempt {job.attempt}: "
-            f"{job.progress or 'starting'}"
+            f"Running {named(job.product_id, job.product_name)} on {job.worker}, "
+            f"attempt {job.attempt}: {job.progress or 'starting'}"
         )
 
 
@@ -86,7 +86,7 @@ def failed(
     for each in failures:
         when = f"{each.failed_at:%Y-%m-%d %H:%M:%S} UTC"
         say(
-            f"{each.product_id}: {counted(each.attempts, 'attempt')}, "
+            f"{named(each.product_id, each.product_name)}: {counted(each.attempts, 'attempt')}, "
             f"the last at {when} on {each.worker}"
         )
         say(indent((traceback and each.traceback) or each.cause, "  "))

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from db.reading import Product, Summary
-from revsum.cli.terminal import console, counted, plain
+from revsum.cli.terminal import console, counted, named, plain
 
 _BAR = 20
 _MARKS = {"positive": ("+", "green"), "negative": ("-", "red"), "neutral": ("=", "dim")}
@@ -45,9 +45,8 @@ def _print(parts: Iterator[RenderableType]) -> None:
 def _overview(product: Product) -> Iterator[RenderableType]:
     overall = product.summary()
     if overall is None:
-        yield Text(
-            plain(f"{product.product_id} has no summaries yet. {_STATES.get(product.state, '')}")
-        )
+        title = named(product.product_id, product.name)
+        yield Text(plain(f"{title} has no summaries yet. {_STATES.get(product.state, '')}"))
         return
     yield _heading(product, overall)
     yield from _notice(product)
@@ -106,7 +105,7 @@ def _detail(product: Product, summary: Summary) -> Iterator[RenderableType]:
 
 
 def _heading(product: Product, summary: Summary) -> Text:
-    title = [product.product_id]
+    title = [named(product.product_id, product.name)]
     if summary.aspect != "overall":
         title.append(summary.aspect)
     facts = counted(summary.review_count, "review")

@@ -35,5 +35,9 @@ def say_json(value: object) -> None:
     print(to_json(value, indent=2))
 
 
+def named(product_id: str, name: str | None) -> str:
+    return f"{name} ({product_id})" if name else product_id
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

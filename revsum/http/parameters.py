@@ -29,7 +29,8 @@ SentencePosition = Annotated[
 Polarity = Annotated[Literal["positive", "negative", "neutral"] | None, _OrNone, Query()]
 State = Annotated[Literal["current", "due", "running", "failed"] | None, _OrNone, Query()]
 Search = Annotated[
-    str, Query(max_length=MAX_ID_LENGTH, description="Part of an id or a category, in any case.")
+    str,
+    Query(max_length=MAX_ID_LENGTH, description="Part of an id, name or category, in any case."),
 ]
 Cursor = Annotated[str | None, Query(description="The previous page's `next_cursor`.")]
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
