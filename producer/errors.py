@@ -5,6 +5,14 @@ class InputError(Exception):
     """The input cannot be used, and nothing was stored. The message has the cause and way out."""
 
 
+class UnsettledError(InputError):
+    """A file can be read in more than one way. `flags` choose the likeliest."""
+
+    def __init__(self, message: str, flags: tuple[str, ...]) -> None:
+        super().__init__(message)
+        self.flags = flags
+
+
 class RowError(ValueError):
     """One row cannot be used. It is rejected, and the other rows still load."""
 

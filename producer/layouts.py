@@ -29,6 +29,12 @@ class Layout:
     """Product ids that mark a review of the shop itself."""
     product_is_list: bool = False
     zero_is_unrated: bool = False
+    id_link: str = ""
+    """A column of web addresses, each with the review's id in it."""
+    lists_twice: bool = False
+    """One review may be listed under several variants, so unread columns tell no two apart."""
+    spare: Sequence[str] = ()
+    """Columns that are left unread on purpose."""
 
 
 _DATA = tomllib.loads(files("producer").joinpath("layouts.toml").read_text(encoding="utf-8"))
@@ -38,7 +44,6 @@ LAYOUTS = tuple(
     for entry in _DATA["layout"]
 )
 ORDINARY_NAMES: Mapping[str, Sequence[Sequence[str]]] = _DATA["ordinary"]
-UNUSED_KEYS = frozenset(name_key(name) for name in _DATA["unused"])
 REVIEW_LIST_KEYS = frozenset(name_key(name) for name in _DATA["review_lists"])
 FIELD_BY_KEY = {
     name_key(name): field_name

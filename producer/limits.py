@@ -2,7 +2,8 @@
 
 MAX_TEXT_LENGTH = 100_000
 MAX_TITLE_LENGTH = 10_000
-MAX_CATEGORY_LENGTH = 1_000
+MAX_LABEL_LENGTH = 1_000
+"""A category, a product's name or a version."""
 MAX_ROW_LENGTH = 2_000_000
 """Characters in one line, one quoted row or one item of a JSON list."""
 MAX_SKIPPED_LENGTH = 100_000_000

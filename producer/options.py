@@ -13,7 +13,11 @@ NATIVE_FIELDS = (
     "rating",
     "title",
     "text",
+    "pros",
+    "cons",
     "category",
+    "product_name",
+    "version",
     "created_at",
     "updated_at",
     "deleted",
@@ -36,12 +40,14 @@ class ReadOptions:
     product: str | None = None
     """The product of a file that has no product column."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """Field to column name. An empty name says that the file has no such column."""
+    """Field to column name or number. An empty name says that the file has no such column."""
     rating_scale: float | None = None
     """The best possible rating."""
     encoding: str | None = None
     date_order: DateOrder | None = None
     sheet: str | None = None
+    header: bool | None = None
+    """Whether a table starts with column names."""
 
     def __post_init__(self) -> None:
         for name in self.columns:

@@ -28,6 +28,8 @@ class FileReport:
     """Field to the columns it was read from."""
     ignored_columns: tuple[str, ...]
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What was left unread and may matter."""
     cut_short: bool = False
 
 
@@ -49,6 +51,10 @@ class IngestReport:
     product_ids: tuple[str, ...] = ()
     files: tuple[FileReport, ...] = ()
     skip_reasons: Mapping[str, int] = field(default_factory=dict)
+    unreadable: Mapping[str, int] = field(default_factory=dict)
+    """For each optional field, the rows that were kept without it as it could not be read."""
+    warnings: tuple[str, ...] = ()
+    """Signs that less was stored than the input holds, with those of each file."""
     rejections: tuple[Rejection, ...] = ()
     """All of them for records. For files the first few: a rejects file takes them all."""
     replace_ignored: bool = False

@@ -1,7 +1,7 @@
 """Hold the whole input on disk, so that it can be checked, de-duplicated and sorted first."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -10,22 +10,16 @@ from typing import Any
 
 from db.values import ReviewChange
 from producer.conversion import Entry
+from producer.numbering import Numbering
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE entries (
         product_id TEXT, review_id TEXT, updated_at TEXT, generated_id, withheld, deleted,
-        rating, title, text, category, created_at
+        rating, title, text, version, created_at, distinction, former
     );
-    CREATE TABLE occurrences (
-        product_id TEXT, review_id TEXT, count, PRIMARY KEY (product_id, review_id)
-    ) WITHOUT ROWID;
 """
-_ADD = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-_COUNT_OCCURRENCE = """
-    INSERT INTO occurrences VALUES (?, ?, 1)
-    ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count
-"""
+_ADD = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 # Where a shop hid one of two identical submissions, the one that it shows comes last and wins.
 _INDEX = """
     CREATE INDEX IF NOT EXISTS in_order
@@ -52,80 +46,102 @@ class Spool:
     def __init__(self) -> None:
         self._connection = sqlite3.connect("")
         self._connection.executescript(_SCHEMA)
+        self._numbering = Numbering(self._connection)
+        self._labels: dict[tuple[str, str], tuple[str, str, str]] = {}
 
     def close(self) -> None:
         self._connection.close()
 
-    def start_file(self) -> None:
-        """Bare ratings are numbered within each file, so overlapping exports do not add up."""
-        self._connection.execute("DELETE FROM occurrences")
+    def end_file(self) -> None:
+        self._numbering.end_file()
 
     def add(self, entry: Entry) -> None:
         change = entry.change
-        review_id = change.review_id
-        if entry.numbered:
-            counted = self._connection.execute(_COUNT_OCCURRENCE, (change.product_id, review_id))
-            review_id = f"{review_id}-{counted.fetchone()[0]}"
+        review_id, updated = self._numbering.review_id(entry), _sortable(change.updated_at)
         self._connection.execute(
             _ADD,
             (
                 change.product_id,
                 review_id,
-                _sortable(change.updated_at),
+                updated,
                 int(entry.generated_id),
                 entry.withheld,
                 int(change.deleted),
                 change.rating,
                 change.title,
                 change.text,
-                change.category,
+                change.version,
                 _sortable(change.created_at),
+                entry.distinction,
+                self._numbering.pack_former(entry) if entry.former else "",
             ),
         )
+        # One row speaks for the product, or each batch would undo what the one before it stored.
+        for field in ("category", "product_name"):
+            if (label := getattr(change, field)) and not change.deleted:
+                key, bid = (change.product_id, field), (updated or "", review_id, label)
+                if key not in self._labels or bid[:2] >= self._labels[key][:2]:
+                    self._labels[key] = bid
 
     def verdicts(self) -> Iterator[Verdict]:
         """One for each review, by product: the last row, unless an earlier one is newer."""
         self._connection.execute(_INDEX)
         for _, rows in groupby(self._connection.execute(_IN_ORDER), itemgetter(0, 1)):
-            yield _verdict(rows)
+            yield self._verdict(rows)
 
     def first_reviews(self, count: int) -> tuple[ReviewChange, ...]:
         query = "SELECT * FROM entries WHERE withheld IS NULL ORDER BY rowid LIMIT ?"
-        return tuple(_change(row) for row in self._connection.execute(query, (count,)))
+        return tuple(self._change(row) for row in self._connection.execute(query, (count,)))
 
-    def mentions(self, product_id: str, review_id: str) -> bool:
+    def mentions(self, product_id: str, review_id: str | None) -> bool:
         query = "SELECT 1 FROM entries WHERE product_id = ? AND review_id = ?"
         return self._connection.execute(query, (product_id, review_id)).fetchone() is not None
 
+    def _verdict(self, rows: Iterator[tuple[Any, ...]]) -> Verdict:
+        winner = next(rows)
+        newest, duplicates, packed = winner[2] or "", 0, {winner[12]: None}
+        for row in rows:
+            duplicates += 1
+            packed[row[12]] = None
+            if row[2] is None or row[2] >= newest:
+                winner, newest = row, row[2] or newest
+        former = dict.fromkeys(self._numbering.unpack_former(winner[0], "\n".join(packed)))
+        return Verdict(
+            change=self._change(winner, former), withheld=winner[4], duplicates=duplicates
+        )
 
-def _verdict(rows: Iterator[tuple[Any, ...]]) -> Verdict:
-    winner = next(rows)
-    newest, duplicates = winner[2] or "", 0
-    for row in rows:
-        duplicates += 1
-        if row[2] is None or row[2] >= newest:
-            winner, newest = row, row[2] or newest
-    return Verdict(change=_change(winner), withheld=winner[4], duplicates=duplicates)
+    def _change(self, row: tuple[Any, ...], former: Collection[str] = ()) -> ReviewChange:
+        product_id, review_id, updated, _, _, deleted, rating, title, text, version = row[:10]
+        twins = {each for each in former if self.mentions(product_id, each)}
+        own = tuple(each for each in former if each not in twins)
+        updated_at = datetime.fromisoformat(updated) if updated else None
+        if deleted:
+            return ReviewChange(
+                product_id=product_id,
+                review_id=review_id,
+                updated_at=updated_at,
+                deleted=True,
+                former_ids=own,
+            )
+        return ReviewChange(
+            product_id=product_id,
+            review_id=review_id,
+            rating=rating,
+            title=title,
+            text=text,
+            category=self._label(product_id, "category"),
+            product_name=self._label(product_id, "product_name"),
+            version=version,
+            created_at=datetime.fromisoformat(row[10]) if row[10] else None,
+            updated_at=updated_at,
+            former_ids=own,
+            twin_ids=tuple(sorted(twins)),
+        )
+
+    def _label(self, product_id: str, field: str) -> str | None:
+        bid = self._labels.get((product_id, field))
+        return bid[2] if bid else None
 
 
 def _sortable(moment: datetime | None) -> str | None:
     return moment.isoformat(timespec="microseconds") if moment else None
-
-
-def _change(row: tuple[Any, ...]) -> ReviewChange:
-    product_id, review_id, updated, _, _, deleted, rating, title, text, category, created = row
-    updated_at = datetime.fromisoformat(updated) if updated else None
-    if deleted:
-        return ReviewChange(
-            product_id=product_id, review_id=review_id, updated_at=updated_at, deleted=True
-        )
-    return ReviewChange(
-        product_id=product_id,
-        review_id=review_id,
-        rating=rating,
-        title=title,
-        text=text,
-        category=category,
-        created_at=datetime.fromisoformat(created) if created else None,
-        updated_at=updated_at,
-    )

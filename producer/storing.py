@@ -33,7 +33,8 @@ def store_spool(database: Database, spool: Spool, recipe: RecipeChoice, tally: T
         return
     deletions = (verdict for verdict in spool.verdicts() if verdict.change.deleted)
     for product_id, verdicts in groupby(deletions, lambda verdict: verdict.change.product_id):
-        stored = set(stored_review_ids(database, product_id))
+        aliases = stored_review_ids(database, product_id)
+        stored = {*aliases, *filter(None, aliases.values())}
         if stored:
             tally.product_ids.add(product_id)
         for verdict in verdicts:
@@ -56,8 +57,8 @@ def delete_unmentioned(
     for product_id in sorted(tally.product_ids):
         missing = [
             ReviewChange(product_id=product_id, review_id=review_id, deleted=True)
-            for review_id in stored_review_ids(database, product_id)
-            if not spool.mentions(product_id, review_id)
+            for review_id, alias in stored_review_ids(database, product_id).items()
+            if not spool.mentions(product_id, review_id) and not spool.mentions(product_id, alias)
         ]
         for start in range(0, len(missing), BATCH_ROWS):
             counts = store_changes(database, missing[start : start + BATCH_ROWS], recipe)
@@ -87,7 +88,7 @@ class _Batch:
             counts = store_changes(self._database, changes, self._recipe)
             tally.added += counts.added
             tally.changed += counts.changed + counts.deleted
-            tally.deleted += counts.deleted
+            tally.deleted += counts.deleted + counts.superseded
             tally.skipped[withheld or _STALE] += counts.stale
             tally.skipped[_ERASED] += counts.erased
             if withheld:

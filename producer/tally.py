@@ -1,18 +1,14 @@
 """Account for every row, so that none is dropped silently."""
 
-import csv
-import json
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 
-from producer.errors import InputError
 from producer.report import FileReport, IngestReport, Rejection
 
 REJECTIONS_SHOWN = 20
 _PROGRESS_STEP = 1000
+_MUCH = 0.1
 
 WriteReject = Callable[[Rejection, object], None]
 
@@ -32,6 +28,8 @@ class Tally:
     rejected: int = 0
     deleted: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
+    unreadable: Counter[str] = field(default_factory=Counter)
+    _first_unreadable: dict[str, str] = field(default_factory=dict)
     product_ids: set[str] = field(default_factory=set)
     files: list[FileReport] = field(default_factory=list)
     rejections: list[Rejection] = field(default_factory=list)
@@ -52,6 +50,11 @@ class Tally:
         if self.write_reject:
             self.write_reject(rejection, row)
 
+    def count_unreadable(self, causes: Mapping[str, str], file: str, line: int) -> None:
+        for name, cause in causes.items():
+            self.unreadable[name] += 1
+            self._first_unreadable.setdefault(name, f"{file}, line {line}: {cause}")
+
     def report(self, *, replace_ignored: bool = False) -> IngestReport:
         return IngestReport(
             read=self.read,
@@ -65,38 +68,25 @@ class Tally:
             product_ids=tuple(sorted(self.product_ids)),
             files=tuple(self.files),
             skip_reasons=dict((+self.skipped).most_common()),
+            unreadable=dict(self.unreadable),
+            warnings=tuple(self._warnings()),
             rejections=tuple(self.rejections),
             replace_ignored=replace_ignored,
         )
 
-
-@contextmanager
-def rejects_file(path: Path | None) -> Iterator[WriteReject | None]:
-    """Write rejected rows as CSV if the file is so named, and otherwise as JSON Lines."""
-    if path is None:
-        yield None
-        return
-    try:
-        stream = path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
-    except OSError as error:
-        raise InputError(
-            f"{path}: cannot write the rejects file ({error.strerror}). Choose another path."
-        ) from None
-    as_csv = path.suffix.lower() == ".csv"
-    table = csv.writer(stream)
-
-    def write(rejection: Rejection, row: object) -> None:
-        if as_csv:
-            raw = row if isinstance(row, str) else _as_json(row)
-            table.writerow([rejection.file, rejection.line, rejection.cause, raw])
-        else:
-            stream.write(f"{_as_json({**asdict(rejection), 'row': row})}\n")
-
-    with stream:
-        if as_csv:
-            table.writerow(["file", "line", "cause", "row"])
-        yield write
-
-
-def _as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
+    def _warnings(self) -> Iterator[str]:
+        # Files of one export are alike, and there may be hundreds.
+        for file in {each.ignored_columns: each for each in self.files if each.warnings}.values():
+            yield from (f"{file.file}: {warning}" for warning in file.warnings)
+        for name, count in self.unreadable.items():
+            yield (
+                f"{count:,} of {self.read:,} rows were kept without their {name}. "
+                f"The first: {self._first_unreadable[name]}."
+            )
+        dropped = self.duplicate + self.skipped.total()
+        if dropped > 1 and dropped >= _MUCH * self.read:
+            yield (
+                f"{dropped:,} of {self.read:,} rows ({dropped / self.read:.0%}) were not stored: "
+                f"{self.duplicate:,} duplicate, {self.skipped.total():,} skipped. If that is "
+                "more than you expect, check the columns used; --dry-run shows the first rows."
+            )

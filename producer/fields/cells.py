@@ -37,6 +37,17 @@ def as_text(value: object, field: str) -> str:
     return str(value)
 
 
+def as_lines(value: object, field: str) -> str:
+    """Like `as_text`, with a line for each item of a list."""
+    items = value if isinstance(value, list) else [value]
+    return "\n".join(as_text(item, field) for item in items)
+
+
+def is_placeholder(text: str) -> bool:
+    """What is typed into a box that must be filled. "None" is an answer, so it is not one."""
+    return text.strip().lower() in _MISSING_WORDS - {"none"} | {"[]"}
+
+
 def parse_flag(value: object, field: str) -> bool:
     if is_missing(value):
         return False

@@ -16,6 +16,27 @@ _COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
 # Amazon's pages put a phrase first. dateutil would read GMT+0100 with POSIX's reversed sign.
 _DECORATION = re.compile(r"^Reviewed .*?\bon |(?:GMT|UTC)(?=[+-]\d)| \([A-Za-z ]+\)$")
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
+    r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+# One date among words, such as "Stayed in February 2025".
+_IN_A_PHRASE = re.compile(
+    rf"\D*?\b((?:\d\d?(?:st|nd|rd|th)? )?{_MONTH}\.?(?: \d\d?(?:st|nd|rd|th)?)?,? \d{{4}}"
+    r"|\d{4}-\d\d-\d\d|\d\d?[/.-]\d\d?[/.-]\d{4})\b\D*",
+    re.IGNORECASE,
+)
+_RELATIVE = re.compile(
+    r"(?:\w+ )?(?:\w+ ?(?:second|minute|hour|day|week|month|year)s? ago|yesterday|today)",
+    re.IGNORECASE,
+)
+# Not a version, a price or an id, which dateutil would read as dates too.
+_PLAINLY_A_DATE = re.compile(
+    rf"(?:19|20)\d\d([/.-])\d\d?\1\d|\d([/-]) ?\d\d?\2 ?\d\d|\d\.\d\d?\.(?:19|20)\d\d|\b{_MONTH}\b"
+    r"|^1\d{9}(?:\d{3}){0,3}(?:\.\d+)?$",
+    re.IGNORECASE,
+)
+_MOST_WORDS_AROUND = 40
 _ZONE_HOURS = {
     "UTC": 0,
     "GMT": 0,
@@ -59,7 +80,7 @@ def parse_date(value: object, field: str, order: DateOrder | None) -> datetime |
         elif _NUMBER.fullmatch(text) and not _COMPACT.fullmatch(text):
             moment = _from_number(float(text))
         elif len(text) < 100:
-            moment = _from_words(text, order)
+            moment = _from_phrase(text, order)
         else:
             raise ValueError(text)
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -86,6 +107,23 @@ def order_shown_by(value: object) -> DateOrder | None:
     return None
 
 
+def reads_both_ways(text: str) -> bool:
+    match = _DAY_AND_MONTH.search(text)
+    return bool(match and int(match[1]) != int(match[3]) and max(map(int, match.group(1, 3))) <= 12)
+
+
+def looks_like_date(text: str) -> bool:
+    """Whether anyone would take this for a time, even one such as "a month ago"."""
+    if _RELATIVE.fullmatch(text):
+        return True
+    if len(text) >= 100 or text.endswith(("!", "?")) or not _PLAINLY_A_DATE.search(text):
+        return False
+    try:
+        return parse_date(text, "", order_shown_by(text) or DateOrder.DAY_FIRST) is not None
+    except RowError:
+        return False
+
+
 def _from_number(number: float) -> datetime:
     """The kinds of number lie far apart for any year in which a review was written."""
     if 20_000 <= number < 80_000:
@@ -97,17 +135,24 @@ def _from_number(number: float) -> datetime:
 
 
 @lru_cache(maxsize=8192)
+def _from_phrase(text: str, order: DateOrder | None) -> datetime:
+    try:
+        return _from_words(text, order)
+    except ValueError:
+        phrase = _IN_A_PHRASE.fullmatch(text)
+        if not phrase or len(text) - len(phrase[1]) > _MOST_WORDS_AROUND:
+            raise
+        return _from_words(phrase[1], order)
+
+
 def _from_words(text: str, order: DateOrder | None) -> datetime:
-    match = _DAY_AND_MONTH.search(text)
-    if match and int(match[1]) != int(match[3]):
-        shown = order_shown_by(text)
-        if order is None and shown is None and max(int(match[1]), int(match[3])) <= 12:
-            raise UnsettledDateError
-        # dateutil would quietly swap the day and month of a date that does not fit the order.
-        if order and shown and shown != order:
-            raise ValueError(text)
+    if order is None and reads_both_ways(text):
+        raise UnsettledDateError
+    # dateutil would quietly swap the day and month of a date that does not fit the order.
+    if order and order_shown_by(text) not in (None, order):
+        raise ValueError(text)
     # dateutil applies dayfirst to 2024/03/01 too.
-    day_first = bool(match) and order == DateOrder.DAY_FIRST
+    day_first = bool(_DAY_AND_MONTH.search(text)) and order == DateOrder.DAY_FIRST
     return parser.parse(
         _DECORATION.sub("", text), default=_NO_YEAR, dayfirst=day_first, tzinfos=_zone_offset
     )

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from datetime import datetime
+from urllib.parse import unquote
 
 from db.values import MAX_ID_LENGTH
 from producer.errors import RowError, quoted
@@ -12,6 +13,7 @@ from producer.fields.cells import NULL_WORDS, as_text
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 _WHOLE_NUMBER_WITH_POINT = re.compile(r"[1-9]\d*\.0")
 _UNSTORABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_ID_IN_LINK = re.compile(r"[?&#:](?:review_?id|rid)=([^&#\s]+)", re.IGNORECASE)
 _SPREADSHEET_PRECISION = 1e15
 
 
@@ -39,6 +41,12 @@ def parse_exported_id(value: object, field: str) -> str:
     if _WHOLE_NUMBER_WITH_POINT.fullmatch(text):
         return text.removesuffix(".0")
     return "" if text.lower() in NULL_WORDS else text
+
+
+def id_in_link(value: object, field: str) -> str:
+    """The review's id in the address of its page. The rest of the address may change."""
+    match = _ID_IN_LINK.search(as_text(value, field))
+    return parse_id(unquote(match[1]), field) if match else ""
 
 
 def _is_plain(text: str) -> bool:

@@ -7,7 +7,8 @@ from producer.layouts import name_key
 _PUBLISHED = {
     name_key(word)
     for word in (*TRUE_WORDS, "ok", "published", "publish", "approved", "auto-approved")
-} | {"active", "live", "visible", "public", "accepted", "featured"}
+} | {"active", "live", "visible", "public", "accepted", "featured", "notyet"}
+"""Judge.me's "not-yet" is uncurated, and such a review is live unless it is also unpublished."""
 _WITHHELD = {
     name_key(word): reason
     for reason, words in {
@@ -16,7 +17,7 @@ _WITHHELD = {
         "removed by the shop": ("deleted", "removed", "trash", "post-trashed", "archived"),
         "unpublished": (
             *FALSE_WORDS,
-            *("unpublished", "not published", "unapproved", "not approved", "pending", "not-yet"),
+            *("unpublished", "not published", "unapproved", "not approved", "pending"),
             *("hold", "draft", "hidden", "inactive", "disabled", "flagged", "submitted"),
             *("escalated", "pending approval", "awaiting moderation", "private"),
         ),

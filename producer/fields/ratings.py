@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from producer.errors import RowError, quoted
-from producer.fields.cells import as_text, is_missing
+from producer.fields.cells import FALSE_WORDS, TRUE_WORDS, as_text, is_missing
 
 STARS = 5
 _WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "ten": "10"}
@@ -18,6 +18,13 @@ _SPELLED = re.compile(
     r"(?:stars?|sternen|étoiles|estrellas|stelle)?)?"
 )
 _DRAWN = re.compile(r"(?P<full>[★⭐*]+)(?P<half>1⁄2)?(?P<empty>[☆✩]*)")
+_VERDICTS = {
+    **dict.fromkeys(("recommended", "recommend", "thumbs up", "up", "positive", "pos"), True),
+    **dict.fromkeys(("not recommended", "thumbs down", "down", "negative", "neg"), False),
+    **dict.fromkeys(("like", "liked", "👍"), True),
+    **dict.fromkeys(("dislike", "disliked", "👎"), False),
+}
+_THUMBS = _VERDICTS | dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
 
 
 class UnsettledScaleError(RowError):
@@ -45,6 +52,21 @@ class Rating:
 
 def parse_rating(value: object) -> Rating | None:
     return _parse_text(as_text(value, "rating")[:100])
+
+
+def parse_thumb(value: object) -> Rating | None:
+    """Five stars for a thumb up, one for a thumb down, and None for anything else."""
+    is_up = _THUMBS.get(_thumb_word(value))
+    return None if is_up is None else Rating(STARS if is_up else 1, STARS)
+
+
+def is_verdict(value: object) -> bool:
+    """Whether this is a thumb whatever its column is called, as True and 1 are not."""
+    return _thumb_word(value) in _VERDICTS
+
+
+def _thumb_word(value: object) -> str:
+    return as_text(value, "rating")[:100].strip().lower().replace("_", " ").replace("-", " ")
 
 
 @lru_cache(maxsize=1024)

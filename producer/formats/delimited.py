@@ -7,15 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from producer.errors import CutShortError, InputError
+from producer.formats.header import HEADER_SEARCH_ROWS, Cells, Header, find_header
 from producer.formats.rows import BadRow, Export
-from producer.formats.table import (
-    HEADER_SEARCH_ROWS,
-    Cells,
-    Header,
-    as_header,
-    column_names,
-    table_rows,
-)
+from producer.formats.table import table_rows, within_limit
 from producer.formats.textfile import TextFile
 from producer.limits import MAX_ROW_LENGTH
 from producer.options import ReadOptions
@@ -33,7 +27,7 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Export:
     header, separator, padded = _find_header(file, options)
     return Export(
         format=f"table with {_SEPARATORS.get(separator, repr(separator))}, {file.encoding}",
-        columns=column_names(header),
+        columns=within_limit(header.names),
         rows=lambda: table_rows(header, _Body(file, header, separator, padded).cells()),
         notes=header.notes,
     )
@@ -42,31 +36,48 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Export:
 def _find_header(file: TextFile, options: ReadOptions) -> tuple[Header, str, bool]:
     """The header, the separator that makes it one, and whether a space follows the separator."""
     separators = list(_SEPARATORS)
-    best: tuple[Header, str, bool] | None = None
+    top: list[Line] = []
     try:
         for line in islice(file.lines(), HEADER_SEARCH_ROWS):
             if isinstance(line, BadRow):
                 raise CutShortError(line.line, line.cause)
-            number, text = line
-            if stated := _SEPARATOR_LINE.fullmatch(text):
+            if stated := _SEPARATOR_LINE.fullmatch(line[1]):
                 separators = [stated[1]]
-            elif text.strip():
-                for separator in separators:
-                    values = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-                    header = as_header(Cells(number, values), options)
-                    if best is None or header.likelihood > best[0].likelihood:
-                        best = header, separator, f"{separator} " in text
+            elif line[1].strip():
+                top.append(line)
     except CutShortError as error:
-        if best is None:
+        if not top:
             raise InputError(f"line {error.line}: {error}.") from None
-    if best is None:
+    if not top:
         raise InputError("the file is empty. Export it again.")
-    if any(name.count("\0") > 2 for name in best[0].names):
+    headers = {each: find_header(_split_top(top, each), options) for each in separators}
+    separator = max(headers, key=lambda each: headers[each].likelihood)
+    header = headers[separator]
+    if any(name.count("\0") > 2 for name in header.names):
         raise InputError(
             "the column names are full of NUL bytes. If this is UTF-16 with no byte-order mark, "
             "add --encoding utf-16-le."
         )
-    return best
+    first = next(text for number, text in top if number >= header.line)
+    # A row of data has spaces after the commas in its prose, too.
+    padded = first.count(f"{separator} ") >= (first.count(separator) if header.numbered else 1)
+    return header, separator, padded
+
+
+def _split_top(top: Sequence[Line], separator: str) -> list[Cells]:
+    """A quoted value may run over several lines. If quotes do not pair up, each line is a row."""
+    rows, start = [], 0
+    while start < len(top):
+        rest = (text for _, text in top[start:])
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            values, taken = next(reader), reader.line_num
+        except csv.Error:
+            alone = csv.reader([top[start][1]], delimiter=separator, skipinitialspace=True)
+            values, taken = next(alone), 1
+        rows.append(Cells(top[start][0], values))
+        start += taken
+    return rows
 
 
 class _Body:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from producer.columns import fields_named
+from producer.columns.names import fields_named
 from producer.errors import CutShortError, InputError
 from producer.formats.json_document import DECODER, TOO_DEEP, IsReviewList, Item, JsonDocument
 from producer.formats.rows import BadRow, Export, Row
@@ -114,13 +114,17 @@ def _row(item: Item, file: TextFile) -> Row | BadRow:
         return BadRow(item.line, TOO_DEEP, item.source)
     if objects == 1:
         return Row(item.line, item.value)
-    inner = {
+    inner = _members(item.value)
+    return Row(item.line, _members(inner) | inner | item.value)
+
+
+def _members(outer: dict[str, object]) -> dict[str, object]:
+    return {
         f"{key}.{inner_key}": value
-        for key, member in item.value.items()
+        for key, member in outer.items()
         if isinstance(member, dict)
         for inner_key, value in member.items()
     }
-    return Row(item.line, inner | item.value)
 
 
 def is_too_deep(value: object) -> bool:

@@ -18,7 +18,6 @@ from producer.options import ReadOptions
 STANDARD_INPUT = Path("-")
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an xls workbook, or one with a password",
-    b"PAR1": "a Parquet file",
     b"%PDF": "a PDF",
     b"SQLite format": "a SQLite database",
     b"BZh9": "packed with bzip2",
@@ -46,6 +45,10 @@ def open_export(path: Path, options: ReadOptions) -> Iterator[Export]:
                 raise InputError(f"this is {kind}. Save it as CSV, JSON Lines or xlsx.")
         if start.startswith(b"PK\x03\x04"):
             yield open_workbook(file, options)
+        elif start.startswith(b"PAR1"):
+            from producer.formats.parquet import open_parquet
+
+            yield open_parquet(file)
         else:
             text = open_text(file, options.encoding)
             yield open_json(text, options) or open_delimited(text, options)

@@ -1,7 +1,10 @@
 """What every format is read into."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+
+from producer.errors import CutShortError
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +41,8 @@ class Export:
     rows: Callable[[], Iterator[AnyRow]]
     """Each call starts a pass of its own from the top. A pass may end in CutShortError."""
     notes: tuple[str, ...] = ()
+
+    def whole_rows(self) -> Iterator[Row]:
+        """A pass that leaves faults to the one that reports them."""
+        with suppress(CutShortError):
+            yield from (row for row in self.rows() if isinstance(row, Row))

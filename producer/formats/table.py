@@ -1,58 +1,26 @@
-"""What CSV files and sheets share: a header somewhere near the top, and rows that fit it."""
+"""What CSV files and sheets share: rows that must fit a header."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import filterfalse
 
-from producer.columns import fields_named
 from producer.errors import InputError
-from producer.fields.cells import as_text, is_blank
+from producer.fields.cells import is_blank
+from producer.formats.header import Cells, Header
 from producer.formats.rows import AnyRow, BadRow, NonRow, Row
 from producer.limits import MAX_COLUMNS
-from producer.options import ReadOptions
 
-HEADER_SEARCH_ROWS = 50
 _TOTALS_LABEL = re.compile(r"\s*(?:(?:grand )?totals?|sum|average):?\s*", re.IGNORECASE)
 _FIGURE = re.compile(r"[\d.,\s]*")
 
 
-@dataclass(frozen=True, slots=True)
-class Cells:
-    line: int
-    values: Sequence[object]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Header:
-    line: int
-    names: Sequence[str]
-    fields: set[str]
-    """The fields that the names could stand for."""
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return (f"The column names are on line {self.line}.",) if self.line > 1 else ()
-
-    @property
-    def likelihood(self) -> tuple[int, int, int]:
-        """The best header names the most fields, then comes first; failing that, is widest."""
-        width = sum(map(bool, self.names))
-        return (len(self.fields), -self.line, width) if self.fields else (0, width, -self.line)
-
-
-def as_header(cells: Cells, options: ReadOptions) -> Header:
-    names = [as_text(value, "a column name").strip() for value in cells.values]
-    return Header(line=cells.line, names=names, fields=fields_named(names, options))
-
-
-def column_names(header: Header) -> Sequence[str]:
-    if len(header.names) > MAX_COLUMNS:
+def within_limit(names: Sequence[str]) -> Sequence[str]:
+    if len(names) > MAX_COLUMNS:
         raise InputError(
-            f"there are {len(header.names):,} columns; the limit is {MAX_COLUMNS:,}. "
+            f"there are {len(names):,} columns; the limit is {MAX_COLUMNS:,}. "
             "Export only those of the reviews."
         )
-    return header.names
+    return names
 
 
 def table_rows(header: Header, body: Iterable[Cells | BadRow]) -> Iterator[AnyRow]:

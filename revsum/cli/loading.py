@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +13,7 @@ from typing import Annotated
 import typer
 
 import revsum
+from producer.errors import UnsettledError
 from revsum.cli import ingest_view
 from revsum.cli import options as flag
 from revsum.cli.terminal import counted, say, say_json
@@ -42,6 +45,7 @@ def load(
     encoding: flag.Encoding = None,
     date_order: flag.Dates = None,
     sheet: flag.Sheet = None,
+    header: flag.Header = None,
     rejects: flag.Rejects = None,
     dry_run: flag.DryRun = False,
     device: flag.Device = None,
@@ -70,14 +74,16 @@ def load(
         encoding=encoding,
         date_order=date_order,
         sheet=sheet,
+        header=header,
     )
     if dry_run:
-        preview = revsum.Revsum(database_url).preview(*files, options=options, rejects=rejects)
+        with _explaining():
+            preview = revsum.Revsum(database_url).preview(*files, options=options, rejects=rejects)
         say_json(preview) if json else say("\n".join(ingest_view.preview_lines(preview)))
-        _exit_if_incomplete(preview.report)
+        _report_problems(preview.report)
         return
 
-    with shown_progress() as progress:
+    with _explaining(), shown_progress() as progress:
         service = revsum.Revsum(
             database_url, broker_url=broker_url, device=device, progress=progress
         )
@@ -90,7 +96,27 @@ def load(
         _print_run(service, report, json=json)
     else:
         say_json(report) if json else say("\n".join(ingest_view.report_lines(report)))
-        _exit_if_incomplete(report)
+        _report_problems(report)
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    """Add the command that settles an unclear file, and say what an interruption left stored."""
+    try:
+        yield
+    except InputError as error:
+        if not isinstance(error.__cause__, UnsettledError):
+            raise
+        name, *arguments = sys.argv[1:]
+        # What follows a double dash would be taken for files.
+        end = arguments.index("--") if "--" in arguments else len(arguments)
+        arguments[end:end] = error.__cause__.flags
+        command = shlex.join(["revsum", name, *arguments])
+        raise InputError(f"{error}\nIf that is right, run:\n  {command}") from None
+    except (KeyboardInterrupt, SystemExit) as stop:
+        for note in getattr(stop, "__notes__", ()):
+            say(note, stderr=True)
+        raise
 
 
 def _print_run(service: revsum.Revsum, report: revsum.RunReport, *, json: bool) -> None:
@@ -119,7 +145,7 @@ def _print_run(service: revsum.Revsum, report: revsum.RunReport, *, json: bool) 
     for product_id, cause in report.failed.items():
         say(f"Could not summarise {product_id}: {cause}", stderr=True)
     if report.ingest:
-        _exit_if_incomplete(report.ingest, 1 if report.failed else INCOMPLETE)
+        _report_problems(report.ingest, 1 if report.failed else INCOMPLETE)
     if report.failed:
         raise typer.Exit(1)
 
@@ -133,7 +159,9 @@ def _existing(service: revsum.Revsum, product_ids: Sequence[str]) -> list[revsum
     return products
 
 
-def _exit_if_incomplete(report: revsum.IngestReport, status: int = INCOMPLETE) -> None:
+def _report_problems(report: revsum.IngestReport, status: int = INCOMPLETE) -> None:
+    for warning in report.warnings:
+        say(f"Warning: {warning}", stderr=True)
     if not report.complete:
         say("\n".join(ingest_view.problem_lines(report)), stderr=True)
         raise typer.Exit(status)

@@ -60,7 +60,10 @@ Replace = Annotated[
 Columns = Annotated[
     list[str] | None,
     Option(
-        "--column", metavar="FIELD=NAME", help="Name a field's column.", rich_help_panel=_READING
+        "--column",
+        metavar="FIELD=NAME",
+        help="A field's column, by name or number.",
+        rich_help_panel=_READING,
     ),
 ]
 RatingScale = Annotated[
@@ -71,6 +74,12 @@ Dates = Annotated[
     DateOrder | None, Option(help="How to read 01/02/2024.", rich_help_panel=_READING)
 ]
 Sheet = Annotated[str | None, Option(help="A workbook's sheet.", rich_help_panel=_READING)]
+Header = Annotated[
+    bool | None,
+    Option(
+        "--header/--no-header", help="Whether the first row is names.", rich_help_panel=_READING
+    ),
+]
 Rejects = Annotated[Path | None, Option(help="Write rejected rows here.", rich_help_panel=_READING)]
 DryRun = Annotated[
     bool,
@@ -82,10 +91,15 @@ Review = Annotated[str | None, Option("--review", metavar="ID", help="One review
 
 
 def parse_columns(columns: list[str] | None) -> dict[str, str]:
-    parsed = {}
+    parsed: dict[str, str] = {}
     for column in columns or ():
         field, equals, name = column.partition("=")
         if not equals:
             raise InputError(f"--column {column}: write FIELD=NAME, such as text=remarks.")
-        parsed[field.strip()] = name
+        field = field.strip()
+        if parsed.setdefault(field, name) != name:
+            raise InputError(
+                f"--column gives {field} twice ({parsed[field]!r} and {name!r}). Keep one. For "
+                "praise and complaints in two columns, use --column pros=NAME --column cons=NAME."
+            )
     return parsed

@@ -15,15 +15,10 @@ def test_ordinary_names_match_in_any_case_and_spacing(read):
     assert result.file.ignored_columns == ("Colour",)
 
 
-def test_unknown_text_column_is_an_error_with_the_way_out(read):
-    content = "sku,stars,remarks\nP1,4,Boils fast.\n"
-    with pytest.raises(InputError) as error:
-        read(content)
-    assert str(error.value).startswith(
-        "reviews.csv: no column looks like the review text (found: sku, stars, remarks). "
-        "Name it with --column text=remarks."
-    )
-    assert read(content, columns={"text": "Remarks"}).values("text") == ["Boils fast."]
+def test_flag_names_numbers_or_turns_off_a_column(read):
+    content = "sku,stars,remarks,other\nP1,4,Boils fast.,Quiet\n"
+    assert read(content, columns={"text": "Other"}).values("text") == ["Quiet"]
+    assert read(content, columns={"text": "4"}).values("text") == ["Quiet"]
     assert read(content, columns={"text": ""}).values("text") == [""]
 
 
@@ -35,7 +30,7 @@ def test_ratings_alone_and_deletions_alone_need_no_text(read):
 @pytest.mark.parametrize(
     ("header", "options", "message"),
     [
-        ("sku,review,comment", {}, r"could be the text \(review, comment\).*--column text=review"),
+        ("sku,review,comment", {}, r"(?s)the text \(review, comment\).*--column text=review"),
         ("asin,sku,review", {}, "could be the product_id"),
         ("product_id,text,text", {}, "2 columns are named 'text'"),
         ("rating,title,review", {}, "--product ID"),

@@ -15,6 +15,7 @@ from db.values import RecipeChoice
 from producer.errors import InputError
 from producer.ingest import ingest_files, ingest_records
 from producer.options import ReadOptions
+from tests.support.catalogue import drain, rows
 
 RECIPE = RecipeChoice(defaults={"profile": "fast"})
 HEADER = "product_id,review_id,text,updated_at,deleted\n"
@@ -38,8 +39,8 @@ def counts(report):
 
 def stored(database):
     with database.read() as connection:
-        rows = connection.execute(sa.text("SELECT product_id, review_id, text FROM reviews"))
-        return {f"{product}/{review}": text for product, review, text in rows}
+        found = connection.execute(sa.text("SELECT product_id, review_id, text FROM reviews"))
+        return {f"{product}/{review}": text for product, review, text in found}
 
 
 def test_every_row_is_counted_once(ingest, database):
@@ -200,3 +201,41 @@ def test_imports_stay_light(modules, unwanted):
     root = Path(producer.__file__).parent.parent
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert unwanted.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize("column", ["category", "product_name"])
+def test_second_load_leaves_a_product_with_two_labels_alone(ingest, database, monkeypatch, column):
+    monkeypatch.setattr("producer.storing.BATCH_ROWS", 1)
+    content = f"product_id,review_id,text,{column}\nA,1,One,kitchen\nA,2,Two,home\nA,3,Three,\n"
+    ingest(content)
+    before = rows(database, "work"), rows(database, "products")
+    assert counts(ingest(content)) == {"unchanged": 3}
+    assert (rows(database, "work"), rows(database, "products")) == before
+    assert "home" in before[1][0]
+
+
+def test_new_name_reaches_the_feed_and_needs_no_new_summary(ingest, database):
+    content = "product_id,review_id,text,product_name\nA,1,The battery is great.,{}\n"
+    ingest(content.format("Kettle"))
+    drain(database)
+    before = len(rows(database, "changes"))
+    ingest(content.format("Kettle XL"))
+    ingest(content.format(""))
+    assert (rows(database, "products")[0].name, drain(database)) == ("Kettle XL", [])
+    assert len(rows(database, "changes")) == before + 1
+
+
+def test_records_take_a_name_a_version_pros_and_cons(database):
+    record = {"product_id": "A", "product_name": "Notes", "version": "2.10", "cons": "Slow"}
+    report = ingest_records(database, [record | {"created_at": "soon"}], recipe=RECIPE)
+    [row] = rows(database, "reviews")
+    assert (row.version, row.text, row.created_at) == ("2.10", "Cons: Slow", None)
+    assert (rows(database, "products")[0].name, report.unreadable) == ("Notes", {"created_at": 1})
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("bad_rows", [1, 5000])
+def test_full_disk_under_the_rejects_file_is_named(ingest, database, bad_rows):
+    with pytest.raises(InputError, match=r"cannot write the rejects file \(No space left"):
+        ingest("product_id,text\nA,Good\n" + ",Lost\n" * bad_rows, rejects=Path("/dev/full"))
+    assert stored(database) == {}

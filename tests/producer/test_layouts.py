@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from producer.errors import InputError
 from producer.layouts import LAYOUTS
 from producer.options import FIELDS
 
@@ -69,7 +70,8 @@ def test_papers_json_lines_load_though_named_json(read):
     ("content", "reasons"),
     [
         (
-            "body,curated,product_id\nGood,ok,P1\nBuy pills,spam,P1\nNew,not-yet,P1\nNice shop,ok,",
+            "body,curated,published,product_id\nGood,not-yet,true,P1\nBuy pills,spam,,P1\n"
+            "New,not-yet,false,P1\nNice shop,ok,true,",
             {"spam": 1, "unpublished": 1, "review of the shop": 1},
         ),
         (
@@ -101,3 +103,37 @@ def test_unknown_moderation_status_is_not_taken_for_published(read):
 
 def test_woocommerce_zero_is_unrated(read):
     assert read("product_SKU,comment_content,rating\nP1,Good,0").values("rating") == [None]
+
+
+def test_uncurated_judge_me_review_is_live(read):
+    assert read("body,curated,product_id\nGood,not-yet,P1\n").values("text") == ["Good"]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://play.example/user-feedback/review-details?reviewId=gp%3AAB-1&corpus=PUBLIC",
+        "https://play.example/apps/publish?account=1#ReviewDetailsPlace:p=app&reviewid=gp:AB-1",
+    ],
+)
+def test_edited_google_play_review_counts_once(read, link):
+    result = read(
+        "Package Name,App Version Name,Review Last Update Millis Since Epoch,Star Rating,"
+        f"Review Text,Review Link\napp,2.10,1709251300000,4,Fixed now,{link}\n"
+        f"app,2.9,1709251200000,1,Crashes,{link}\napp,2.9,1709251200000,5,,\n"
+    )
+    assert (result.report.added, result.report.duplicate) == (2, 1)
+    assert (result.rows[0].review_id, result.rows[0].version) == ("gp:AB-1", "2.10")
+
+
+def test_trustpilot_service_reviews_need_a_product(read):
+    content = "Review Id,Review Content,Review Stars,Business Unit Id\nR1,Quick delivery.,5,b12\n"
+    with pytest.raises(InputError, match="--product reviews"):
+        read(content)
+    assert read(content, product="shop").values("product_id") == ["shop"]
+
+
+def test_product_names_come_from_the_layouts_whose_names_can_be_trusted(read):
+    names = {name: read(EXPORTS[name]).rows[0].product_name for name in EXPORTS}
+    assert {layout for layout, name in names.items() if name == "Kettle"} == {"Amazon US", "Yotpo"}
+    assert names["Datafiniti"] is None

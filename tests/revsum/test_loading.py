@@ -1,8 +1,11 @@
 """`run`, `ingest`, `show` and `aspects`, with stand-in models."""
 
 import gzip
+import pkgutil
+import shlex
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -138,7 +141,7 @@ def test_a_dry_run_stores_nothing(command):
     ("arguments", "cause"),
     [
         (["missing.csv"], "missing.csv"),
-        (["odd.csv"], "--column text="),
+        (["--column", "text=text", "--column", "text=rating"], "gives text twice"),
         (["--profile", "slow"], "'fused', 'fast', 'fluent' or 'paper'"),
         (["--aspects", "nope"], "neither an aspect set"),
         (["--max-words", "1"], "REVSUM_MAX_WORDS"),
@@ -149,12 +152,64 @@ def test_a_dry_run_stores_nothing(command):
     ],
 )
 def test_a_mistake_gives_one_line_and_stores_nothing(command, arguments, cause):
-    saved("product_id,rating,blurb\np,5,Fine.\n", "odd.csv")
     finished = command("run", saved(ROWS), *(each.format(port=free_port()) for each in arguments))
     assert (finished.status, finished.out, finished.err.count("\n")) == (1, "", 1)
     assert cause in finished.err
     assert "made-up-secret" not in finished.err
     assert command("status", "--json").json["due"] == 0
+
+
+def test_an_unclear_file_gets_the_one_command_that_loads_it(command):
+    content = (
+        "first words,second words,rating,date\n"
+        "It boils fast and pours well.,The lid is a little stiff.,8,01/02/2024\n"
+        "It leaks at the handle.,It went back after a week.,3,03/04/2024\n"
+        "Quiet and quick to boil.,The cable is too short.,9,05/06/2024\n"
+    )
+    stopped = command("ingest", "--json", "--", saved(content, "my kettle.csv"))
+    assert (stopped.status, command("status", "--json").json["due"]) == (1, 0)
+    assert "second words: 'The lid is a little stiff.', 'It went back" in stopped.err
+    program, *arguments = shlex.split(stopped.err.splitlines()[-1])
+    report = command(*arguments).json
+    assert (program, report["added"], report["product_ids"]) == ("revsum", 3, ["my kettle"])
+
+
+def test_warnings_go_to_standard_error_and_leave_the_status_at_zero(command):
+    finished = command("ingest", saved("product_id,text,date\np,Fine.,a month ago\n"), "--json")
+    assert finished.json["unreadable"] == {"created_at": 1}
+    assert "Warning: 1 of 1 rows were kept without their created_at" in finished.err
+
+
+@pytest.mark.parametrize(
+    ("place", "said", "due"),
+    [
+        ("producer.spool.Spool.add", "Nothing was stored", 0),
+        ("producer.storing.store_changes", "2 added", 1),
+    ],
+)
+def test_ctrl_c_during_ingest_says_what_was_stored(command, monkeypatch, place, said, due):
+    original, calls = pkgutil.resolve_name(place), count()
+
+    def interrupted(*arguments):
+        if next(calls):
+            raise KeyboardInterrupt
+        return original(*arguments)
+
+    monkeypatch.setattr("producer.storing.BATCH_ROWS", 2)
+    monkeypatch.setattr(place, interrupted)
+    finished = command("ingest", saved(ROWS))
+    assert (finished.status, command("status", "--json").json["due"]) == (130, due)
+    assert said in finished.err
+
+
+def test_a_products_name_is_shown_exported_and_searched(command, database_url):
+    named = ROWS.replace("text\n", "text,product_name\n").replace(".\n", ".,=Ärger Tab\n")
+    assert "=Ärger Tab (p) · 3 reviews" in command("run", saved(named)).out
+    assert command("show", "p", "--json").json["name"] == "=Ärger Tab"
+    assert '"product_name": "=Ärger Tab"' in command("export").out
+    assert "'=Ärger Tab" in command("export", "--format", "csv").out
+    with revsum.Revsum(database_url) as service:
+        assert [each.name for each in service.products("ärger")] == ["=Ärger Tab"]
 
 
 def test_a_product_that_breaks_a_model_is_reported_and_the_next_run_retries(command, models):

@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from db.values import MAX_ID_LENGTH
-from producer.limits import MAX_CATEGORY_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
+from producer.limits import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from revsum import InputError, NotFoundError, Revsum
 from revsum.http.ids import PRODUCT
 from revsum.http.parameters import ProductId, Service
@@ -27,7 +27,11 @@ class Review(BaseModel):
     rating: float | None = Field(None, ge=1, le=5)
     title: str | None = Field(None, max_length=MAX_TITLE_LENGTH)
     text: str | None = Field(None, max_length=MAX_TEXT_LENGTH)
-    category: str | None = Field(None, max_length=MAX_CATEGORY_LENGTH)
+    pros: str | None = Field(None, description="Stored as a labelled part of the text.")
+    cons: str | None = Field(None, description="Stored as a labelled part of the text.")
+    category: str | None = Field(None, max_length=MAX_LABEL_LENGTH)
+    product_name: str | None = Field(None, max_length=MAX_LABEL_LENGTH)
+    version: str | None = Field(None, max_length=MAX_LABEL_LENGTH)
     created_at: str | None = Field(None, description="ISO 8601.")
     updated_at: str | None = Field(None, description="An older version never replaces a newer.")
     deleted: bool = False
@@ -51,6 +55,7 @@ class Ingested(BaseModel):
     deleted: int
     product_ids: list[str]
     skip_reasons: Mapping[str, int]
+    unreadable: Mapping[str, int] = Field(description="Reviews stored without a field, by field.")
     rejections: list[RejectedItem]
 
 

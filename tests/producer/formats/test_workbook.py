@@ -1,3 +1,4 @@
+import re
 import zipfile
 from datetime import datetime
 from pathlib import Path
@@ -34,18 +35,35 @@ def test_workbook_cut_short_is_an_error(read, save):
 
 
 def test_workbook_that_unpacks_too_large_is_refused(read, monkeypatch):
-    monkeypatch.setattr("producer.formats.workbook.MAX_XLSX_BYTES", 1000)
+    monkeypatch.setattr("producer.formats.extent.MAX_XLSX_BYTES", 1000)
     with pytest.raises(InputError, match="Save it as CSV"):
         read({"Data": TABLE})
 
 
-def test_stray_cell_in_a_far_corner_is_refused(read):
+def rewritten(change):
+    """The workbook of `TABLE` with a far cell, its sheet's XML passed through `change`."""
     workbook = openpyxl.Workbook()
-    workbook.active.append(TABLE[0])
-    workbook.active["BZ1000000"] = "x"
+    for row in TABLE:
+        workbook.active.append(row)
+    workbook.active["CP1048576"] = 777
     workbook.save("far.xlsx")
-    with pytest.raises(InputError, match="reaches to cell BZ1000000"):
-        read(Path("far.xlsx").read_bytes())
+    with zipfile.ZipFile("far.xlsx") as source, zipfile.ZipFile("new.xlsx", "w") as target:
+        for name in source.namelist():
+            content = source.read(name).decode()
+            target.writestr(name, change(content) if "worksheets/" in name else content)
+    return Path("new.xlsx").read_bytes()
+
+
+@pytest.mark.parametrize("declared", ["", '<dimension ref="A1:D2"/>', r"\g<0>"])
+def test_stray_value_in_a_far_corner_is_refused_whatever_size_is_declared(read, declared):
+    with pytest.raises(InputError, match="row 1,048,576 and column 94"):
+        read(rewritten(lambda sheet: re.sub("<dimension [^>]*>", declared, sheet)))
+
+
+def test_empty_formatted_cell_in_a_far_corner_does_not_count(read):
+    content = rewritten(lambda sheet: sheet.replace('t="n"><v>777</v></c>', 's="1"/>'))
+    assert b'<c r="CP1048576" s="1"/>' in content
+    assert read(content).values("text") == ["Good"]
 
 
 def test_zip_of_other_files_is_named_as_such(read):

@@ -62,7 +62,7 @@ def test_every_rejected_item_has_its_cause_and_the_rest_load(client, database):
         '{"product_id": "a\\u0000", "rating": 5}': "control character",
         '{"product_id": "\\ud800", "rating": 5}': "broken Unicode",
         '{"product_id": "a", "\\ud800": 5}': "is not a field",
-        '{"product_id": "a", "rating": 5, "created_at": 1e300}': "created_at",
+        '{"product_id": "a", "rating": 5, "deleted": 1e300}': "not true or false",
         '{"product_id": "a", "rating": 5, "author": %s}' % ("[" * 500 + "]" * 500): "nested deeper",
         '{"text": "Fine."}': "product_id is missing",
         '"Fine."': "this is a str",
@@ -301,3 +301,18 @@ def test_failures_are_listed_measured_and_requeued(client, database, published):
     assert measured["revsum_job_seconds", "median"] > publishing > 0
     assert client.post("/v1/requeue", json={"failed": True}).json() == {"requeued": ["b", "d"]}
     assert get(client, "/v1/status")["due"] == 3
+
+
+def test_products_name_is_served_searched_and_shown_as_text(client, database):
+    name = "<Tab> & Co"
+    client.post("/v1/reviews", json=[each | {"product_name": name} for each in records_of("a")])
+    drain(database)
+    assert get(client, "/v1/products/a")["name"] == name
+    assert [each["name"] for each in get(client, "/v1/products", search="tab>")["products"]] == [
+        name
+    ]
+    for page in ("/", "/products/a", "/products/a/reviews"):
+        assert "&lt;Tab&gt; &amp; Co" in client.get(page).text
+    client.post("/v1/reviews", json=[{"product_id": "a", "rating": 4}])
+    fail_what_is_due(database, "Broken")
+    assert "&lt;Tab&gt; &amp; Co" in client.get("/operations").text
