@@ -10,7 +10,7 @@ import typer
 
 import revsum
 from revsum.cli import options as flag
-from revsum.cli.loading import exit_if_incomplete
+from revsum.cli.loading import explaining, report_problems
 from revsum.cli.terminal import counted, say, unread_notice
 
 _SIGNS = {"positive": "+", "negative": "-", "neutral": "="}
@@ -25,7 +25,9 @@ def opinions(
     columns: flag.Columns = None,
     rating_scale: flag.RatingScale = None,
     encoding: flag.Encoding = None,
+    date_order: flag.Dates = None,
     sheet: flag.Sheet = None,
+    header: flag.Header = None,
     device: flag.Device = None,
     json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
 ) -> None:
@@ -38,9 +40,15 @@ def opinions(
         columns=flag.parse_columns(columns),
         rating_scale=rating_scale,
         encoding=encoding,
+        date_order=date_order,
         sheet=sheet,
+        header=header,
     )
-    with shown_progress() as progress, revsum.Revsum(device=device, progress=progress) as service:
+    with (
+        explaining(),
+        shown_progress() as progress,
+        revsum.Revsum(device=device, progress=progress) as service,
+    ):
         report = service.opinions(*files, aspects=aspects, options=options)
     if json:
         for opinion in report.opinions:
@@ -51,7 +59,7 @@ def opinions(
     say(f"Found {counted(len(report.opinions), 'opinion')}.", stderr=True)
     if report.unread_count:
         say(unread_notice(report.unread_count), stderr=True)
-    exit_if_incomplete(report.ingest)
+    report_problems(report.ingest)
 
 
 def _line(opinion: revsum.ReadOpinion) -> str:

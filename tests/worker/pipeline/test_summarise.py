@@ -155,7 +155,10 @@ def test_a_common_complaint_put_in_many_ways_comes_before_a_rarer_one_put_alike(
     reviews = [
         *((f"The screen is great. Order {number}.", 5) for number in range(12)),
         *((f"The battery {fault}.", 1) for fault in battery),
-        *((f"The camera is {fault}.", 1) for fault in ("bad", "very bad", "really bad", "just bad")),
+        *(
+            (f"The camera is {fault}.", 1)
+            for fault in ("bad", "very bad", "really bad", "just bad")
+        ),
     ]
     text = summary_of(summarised(*reviews, max_words=9)).text
     assert "battery" in text

@@ -48,9 +48,9 @@ def read_reviews(reviews: Sequence[Review], workspace: Workspace) -> list[Readin
     stage = digest(VERSIONS["read"], workspace.models.fingerprint(Role.OPINIONS))
     written = [each for each in reviews if each.text]
     requests = [Request.of_review(f"{stage} {each.stars}", each, each) for each in written]
-    packed = iter(workspace.stored_or_computed(
-        "Reading reviews", requests, compute, chunk_cost=CHUNK_CHARS
-    ))
+    packed = iter(
+        workspace.stored_or_computed("Reading reviews", requests, compute, chunk_cost=CHUNK_CHARS)
+    )
     return [_unpack(next(packed)) if each.text else Reading(marks=()) for each in reviews]
 
 
