@@ -14,12 +14,12 @@ from worker.pipeline.cache import digest
 from worker.pipeline.recipe import VERSIONS
 
 DIGESTS = {
-    "read 1": "",
-    "aspects 1": "",
-    "points 1": "",
-    "verify 1": "",
-    "write 1": "",
-    "paper 1": "",
+    "read 1": "66ccbcfc454f",
+    "aspects 1": "2cd1d8c95f95",
+    "points 1": "9f13fb06bb2f",
+    "verify 1": "47d4d65be147",
+    "write 1": "87918640dde1",
+    "paper 1": "943c048005c8",
 }
 
 

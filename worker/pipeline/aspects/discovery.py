@@ -117,10 +117,11 @@ def _parts(
 
 
 def _is_part(opinions: Sequence[Opinion]) -> bool:
-    """Neither the product itself, which gets general verdicts, nor another word for a topic."""
+    """Not another word for a topic, nor the product, of which people say what they say of any."""
     topics = Counter(topic for each in opinions for topic in each.topics)
+    of_any = topics[GENERAL] + sum(topics[each.name] for each in built_in_sets()["general"])
     is_whole = topics[GENERAL] >= _WHOLE_PRODUCT_SHARE * len(opinions)
-    return not is_whole and 2 * max(topics.values(), default=0) < len(opinions)
+    return not is_whole and 2 * max(of_any, *topics.values(), 0) < len(opinions)
 
 
 def _synonyms(

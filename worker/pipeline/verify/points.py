@@ -18,6 +18,7 @@ from worker.pipeline.verify.support import Pair, supported
 
 _CONFIDENT = 0.58
 _PLAIN = 0.6
+_QUOTABLE = 0.7
 _ALIKE_POINTS = 0.5
 _RIVALS = 4
 _TRIES = (0.3, 0.45)
@@ -36,9 +37,10 @@ def verified_points(
 ) -> tuple[list[KeyPoint], list[Opinion]]:
     """The earlier points with the seeds' new ones, and those of the opinions that make none.
 
-    A seed with no sound clause is worded by a quote.
+    A seed with no sound clause is worded by a quote, if it has one that reads well.
     """
     sound = _sound_clauses(clauses, safety, workspace)
+    seeds = [e for e in seeds if e in sound or e.quoted.is_hazard or e.quoted.clarity >= _QUOTABLE]
     texts = {
         seed: quote(clauses[seed].text if seed in sound else seed.quoted.text) for seed in seeds
     }

@@ -11,7 +11,7 @@ from worker.pipeline.write.recency import has_stopped
 MAX_KEY_POINTS = 10
 
 _HAZARD_REVIEWERS, _HAZARD_SHARE = 2, 1 / 200
-_HAZARDS_NAMED = 2
+_BRIEF_WORDS = 7
 _LEAST_SHARE = 0.01
 """Of the group's reviewers. A point that fewer make is not worth a shopper's time."""
 _SPLIT_SHARE = 1 / 3
@@ -20,8 +20,7 @@ _COMPLAINT_WEIGHT = 1.5
 _STOPPED_WEIGHT = 0.3
 _SURE_ALONE = 0.72
 _CLEAR_QUOTE = 0.8
-_ALIKE = 0.6
-"""Two points this close in meaning are a repeat or, on opposite sides, a disagreement."""
+_ALIKE, _ALIKE_ON_A_TOPIC = 0.75, 0.55
 _ENOUGH_SHARED = 3
 """A side with so many points has no need of one that a single reviewer makes."""
 _ENOUGH_SPECIFIC = 2
@@ -133,11 +132,13 @@ def _points_in(group: Group, points: Sequence[KeyPoint]) -> list[KeyPoint]:
 def _hazards(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[Item]:
     reports = {each.review.voice: each for each in group.opinions if each.is_hazard}
     named = [each for each in points if each.is_hazard and any(m.clarity for m in each.members)]
-    named.sort(key=lambda each: (-len(each.members), -each.confidence))
+    named.sort(key=lambda each: (-len(each.members), len(each.text) / each.confidence))
     if not named or len(reports) < max(_HAZARD_REVIEWERS, _HAZARD_SHARE * reviewers):
         return []
-    reports |= {m.review.voice: m for each in named[:_HAZARDS_NAMED] for m in each.members}
-    return [Item(points=tuple(named[:_HAZARDS_NAMED]), hazard_reports=tuple(reports.values()))]
+    # A second is named only if it leaves room for the rest.
+    named[1:] = [each for each in named[1:] if len(each.text.split()) <= _BRIEF_WORDS][:1]
+    reports |= {m.review.voice: m for each in named for m in each.members}
+    return [Item(points=tuple(named), hazard_reports=tuple(reports.values()))]
 
 
 def _ranked(group: Group, points: Sequence[KeyPoint]) -> list[Item]:
@@ -176,11 +177,17 @@ def _ranked(group: Group, points: Sequence[KeyPoint]) -> list[Item]:
 
 def _adds_to(items: Sequence[Item], point: KeyPoint) -> bool:
     said = [each for item in items for each in item.points if each.polarity is point.polarity]
-    if any(each.meaning @ point.meaning >= _ALIKE for each in said):
+    if any(_is_alike(each, point) for each in said):
         return False
     if point.is_verdict:
         return len(said) < _ENOUGH_SPECIFIC and not any(each.is_verdict for each in said)
     return len(point.members) > 1 or len(said) < _ENOUGH_SHARED
+
+
+def _is_alike(one: KeyPoint, other: KeyPoint) -> bool:
+    """On one side they are a repeat, and on opposite sides a disagreement."""
+    least = _ALIKE_ON_A_TOPIC if one.subject == other.subject else _ALIKE
+    return bool(one.meaning @ other.meaning >= least)
 
 
 def _is_split(one: KeyPoint, other: KeyPoint, raising: Raising) -> bool:
@@ -188,7 +195,7 @@ def _is_split(one: KeyPoint, other: KeyPoint, raising: Raising) -> bool:
     if one.polarity is other.polarity or not one.subject or one.is_verdict or other.is_verdict:
         return False
     counts = [len(each.members) for each in (one, other)]
-    if one.meaning @ other.meaning >= _ALIKE and min(counts) >= _SPLIT_SHARE * sum(counts):
+    if _is_alike(one, other) and min(counts) >= _SPLIT_SHARE * sum(counts):
         return True
     sizes = [len(raising[each.subject, each.polarity]) for each in (one, other)]
     return one.subject == other.subject and min(sizes) >= max(_SPLIT_SHARE * sum(sizes), 2)

@@ -18,6 +18,7 @@ _SOME_SHARE, _SOME_REVIEWERS = 0.05, 10
 _MOST_CLAUSES = 3
 _LEAD_SHARE = 0.25
 """Of the first point's count. A lesser point does not share its sentence."""
+_SPLIT_FRAMES = ("Opinions on the {} are split", "Views on the {} are split too")
 _VERBS = {
     Polarity.POSITIVE: ("say", "mention that", "note that"),
     Polarity.NEGATIVE: ("say", "report that", "complain that"),
@@ -28,7 +29,8 @@ def as_prose(items: Sequence[Item], plan: Plan) -> list[Sentence]:
     """The larger side, any split, then the other side. Hazards come before other complaints."""
     plain = [each for each in items if not (each.split_on or each.hazard_reports)]
     hazards = [_hazard(each) for each in items if each.hazard_reports]
-    splits = [_split(each, plan) for each in items if each.split_on]
+    divided = (each for each in items if each.split_on)
+    splits = [_split(each, frame, plan) for each, frame in zip(divided, cycle(_SPLIT_FRAMES))]
     larger = [each for each in plain if each.points[0].polarity is plan.side]
     smaller = [each for each in plain if each not in larger]
     opening = list(_side(larger, plan, opens=True))
@@ -82,7 +84,7 @@ def _side(
         yield stating(f"Older reviews say {point.clause}, but recent ones seldom do.", [point])
 
 
-def _split(item: Item, plan: Plan) -> Sentence:
+def _split(item: Item, frame: str, plan: Plan) -> Sentence:
     points = [each if each.clause else in_own_words(each) for each in item.points]
     first, second = _clauses(points)
     counts = [len(each.members) for each in points]
@@ -90,7 +92,7 @@ def _split(item: Item, plan: Plan) -> Sentence:
         said = f"some say {first}, others that {second}"
     else:
         said = f"{_who_says(counts[0], plan)} {first}, while {_who_says(counts[1], plan)} {second}"
-    return stating(f"Opinions on the {item.split_on} are split: {said}.", points)
+    return stating(f"{frame.format(item.split_on)}: {said}.", points)
 
 
 def _hazard(item: Item) -> Sentence:

@@ -11,8 +11,8 @@ from worker.pipeline.models.roles import Mark, Reading
 from worker.pipeline.values import Span, Vectors
 
 _MOST_WORDS = 80
-_OPINION_CHANCE = 0.5
-_TOPIC_CHANCE = 0.25
+_OPINION_CHANCE = 0.45
+_TOPIC_CHANCE = 0.35
 
 
 def decode(text: str, words: Sequence[Span], scores: Vectors, topics: Sequence[str]) -> Reading:
