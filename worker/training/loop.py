@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import torch
 
 from worker.pipeline.errors import ModelError, RecipeError
+from worker.pipeline.models.precision import has_bf16
 from worker.training.run import Report, Run
 
 _CHECKPOINT = "checkpoint.pt"
@@ -97,7 +98,12 @@ def _step(
     losses: Iterable[torch.Tensor], optimiser: torch.optim.Optimizer, schedule: Schedule, step: int
 ) -> float:
     total, (group,) = 0.0, optimiser.param_groups
-    for loss in losses:
+    parts, device = iter(losses), group["params"][0].device
+    while True:
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
+            loss = next(parts, None)
+        if loss is None:
+            break
         loss.backward()
         total += loss.item()
     if not torch.nn.utils.clip_grad_norm_(group["params"], schedule.clip).isfinite():

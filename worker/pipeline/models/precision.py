@@ -9,6 +9,13 @@ from transformers import PreTrainedModel
 from worker.pipeline.errors import ModelError
 
 
+def has_bf16(device: torch.device) -> bool:
+    """Without hardware support bf16 is emulated, several times slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
 def cast(module: torch.nn.Module, dtype: torch.dtype) -> None:
     """Keeps in fp32 what transformers does: some layers, and tables such as rotary frequencies."""
     if isinstance(module, PreTrainedModel):

@@ -13,7 +13,7 @@ import torch
 from worker.pipeline.errors import ModelError
 from worker.pipeline.models import int8
 from worker.pipeline.models.choice import Precision
-from worker.pipeline.models.precision import cast, refuse_overflow
+from worker.pipeline.models.precision import cast, has_bf16, refuse_overflow
 
 T = TypeVar("T")
 M = TypeVar("M", bound=torch.nn.Module)
@@ -146,7 +146,6 @@ def _best_precision(device: torch.device) -> Precision:
         return "fp16"
     if device.type != "cpu":
         return "fp32"
-    # Without hardware support bf16 is emulated, several times slower than fp32.
-    if torch.cpu._is_avx512_bf16_supported():
+    if has_bf16(device):
         return "bf16"
     return "int8" if int8.is_supported() else "fp32"

@@ -61,7 +61,7 @@ def train_opinions(course: Course, run: Run) -> Report:
         epoch, place = divmod(step, steps_an_epoch)
         for lessons in parts_of(epoch)[place::steps_an_epoch]:
             windows = [(window, each.stars) for each in lessons for window in each.windows]
-            scores = network(*zip(*windows, strict=True))
+            scores = network(*zip(*windows, strict=True)).float()
             yield loss_of(scores, lessons, topics) / (_PART_PIECES * _PARTS_A_STEP)
 
     schedule = Schedule(
