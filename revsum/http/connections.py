@@ -1,6 +1,7 @@
 """Drop clients that hold a connection and do not use it. Uvicorn would wait for them for ever."""
 
 import asyncio
+import time
 from functools import partial
 from typing import Any, Self, cast
 
@@ -60,7 +61,8 @@ class Connection(HttpToolsProtocol):
 
     def _start_clock(self) -> None:
         self._received, self._unsent = 0, self.transport.get_write_buffer_size()
-        self._waiting_since = self.loop.time()
+        # The loop's own clock counts whole milliseconds, so a burst of clients would tie.
+        self._waiting_since = time.perf_counter()
         self._timer = self.loop.call_later(self._settings.client_timeout_seconds, self._time_out)
 
     def _restart_clock(self) -> None:
