@@ -9,6 +9,7 @@ from pydantic import Field, HttpUrl, Json, JsonValue
 from db.settings import EnvironmentSettings
 from worker.pipeline.models.choice import ChatServer, ModelChoice, Precision
 from worker.pipeline.models.clauses import card as clauses
+from worker.pipeline.models.matcher import card as matcher
 from worker.pipeline.models.opinions import card as opinions
 from worker.pipeline.models.roles import Role
 from worker.pipeline.recipe import MaxWords, MinReviews, Profile, Prose, Recipe
@@ -37,6 +38,8 @@ class ModelSettings(EnvironmentSettings):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     opinions_model: str = str(opinions.SHIPPED)
     """A folder from `revsum train opinions`."""
+    matcher_model: str = str(matcher.SHIPPED)
+    """A folder from `revsum train matcher`."""
     reader_model: str = "deepset/tinyroberta-squad2"
     polarity_model: str | None = None
     """Has no role."""

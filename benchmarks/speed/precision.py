@@ -12,10 +12,10 @@ from worker.pipeline.aspects.sets import built_in_sets
 from worker.pipeline.aspects.terms import is_mentioned
 from worker.pipeline.cache import MemoryCache, Workspace
 from worker.pipeline.models.choice import ModelChoice
-from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
 from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
+from worker.pipeline.recipe import READING_ROLES
 from worker.pipeline.values import Polarity, Review
 from worker.settings import ModelSettings
 
@@ -45,7 +45,7 @@ def _decisions(sentences: list[str], choice: ModelChoice) -> dict[tuple[str, str
     from worker.pipeline.models.local import LocalModels
 
     models = LocalModels(choice)
-    models.load([Role.EMBEDDING, Role.OPINIONS], Progress())
+    models.load(READING_ROLES, Progress())
     reviews = [Review(review_id=each, text=each) for each in sentences]
     workspace = Workspace(models=models, cache=MemoryCache())
     found = defaultdict(set)

@@ -80,7 +80,7 @@ def clauses(
     files: Examples = None,
     data: Data = None,
     epochs: Epochs = 1,
-    learning_rate: LearningRate = 7e-4,
+    learning_rate: LearningRate = 1e-3,
     seed: Seed = 0,
     device: flag.Device = None,
     json: flag.Json = False,
@@ -89,16 +89,38 @@ def clauses(
     _need_examples(files, data)
     with _running(output, seed, device) as run:
         from worker.pipeline.models.clauses.card import SHIPPED
-        from worker.training.clauses.examples import own_round
-        from worker.training.clauses.train import rebuild_clauses, train_clauses
+        from worker.training.points.examples import own_examples
+        from worker.training.points.writer import rebuild_clauses, train_clauses
 
         if data:
             report = rebuild_clauses(data, epochs, learning_rate, run)
         else:
-            report = train_clauses(
-                own_round(files or [], seed), SHIPPED, epochs, learning_rate, run
-            )
+            examples = own_examples(files or [], seed)
+            report = train_clauses(examples, SHIPPED, epochs, learning_rate, run)
     _print(report, "REVSUM_CLAUSES_MODEL", output, json=json)
+
+
+@train.command()
+def matcher(
+    output: Output,
+    files: Examples = None,
+    data: Data = None,
+    epochs: Epochs = 2,
+    learning_rate: LearningRate = 2e-3,
+    seed: Seed = 0,
+    device: flag.Device = None,
+    json: flag.Json = False,
+) -> None:
+    """Tune the model that counts who makes a key point, or rebuild it from public data."""
+    _need_examples(files, data)
+    with _running(output, seed, device) as run:
+        from worker.pipeline.models.matcher.card import SHIPPED
+        from worker.training.points.examples import own_examples, public_examples
+        from worker.training.points.matcher import train_matcher
+
+        examples = public_examples(data) if data else own_examples(files or [], seed)
+        report = train_matcher(examples, None if data else SHIPPED, epochs, learning_rate, run)
+    _print(report, "REVSUM_MATCHER_MODEL", output, json=json)
 
 
 @train.command()

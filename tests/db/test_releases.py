@@ -76,7 +76,7 @@ def test_a_rebuild_keeps_aspect_names_hides_and_erasures(service):
     assert service.status().outdated == 0
     assert all(names[each] <= {aspect.name for aspect in service.aspects(each)} for each in names)
     laptop = service.show("demo-laptop")
-    assert laptop.summary().text.startswith("Customers say")
+    assert "say the keyboard is great" in laptop.summary().text
     assert laptop.summary("camera").text is None
     assert "l026" not in {each.review_id for s in laptop.summaries for each in s.citations}
 

@@ -7,6 +7,7 @@ from db.removal import delete_product, delete_reviews
 from db.requeueing import requeue
 from db.tables import metadata, summaries
 from tests.support.catalogue import (
+    SECRET,
     SECRET_WORD,
     ScriptedModels,
     built_from,
@@ -22,10 +23,6 @@ from tests.support.catalogue import (
     tables_holding,
 )
 
-SECRET = (
-    f"The camera is wonderful for photographing {SECRET_WORD} marmosets in the early morning. "
-    "The camera is terrible at focusing on anything that moves around after dark."
-)
 REVIEWS = [*reviews_of("a"), review("a", "secret", SECRET)]
 UNQUOTED = {"reviews", "opinions"}
 
@@ -92,7 +89,7 @@ def test_delete_finds_results_that_were_first_made_for_a_copy(database):
     assert tables_holding(database, SECRET_WORD) == set()
 
 
-@pytest.mark.parametrize("method", ["opinions", "embed", "clauses", "entailment", "stars"])
+@pytest.mark.parametrize("method", ["opinions", "meanings", "clauses", "entailment", "stars"])
 def test_review_deleted_during_a_job_is_neither_published_nor_cached(database, method):
     store(database, REVIEWS)
     delete = once(lambda: delete_reviews(database, "a", ["secret"]))

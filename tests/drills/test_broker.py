@@ -42,8 +42,8 @@ def test_ingest_returns_while_redis_is_frozen(stack):
 
 def test_idle_and_busy_workers_resume_after_redis_restarts(stack):
     store(stack.database, reviews_of("a"))
-    busy = stack.worker(shut=["embed"])
-    busy.waiting_at("embed")
+    busy = stack.worker(shut=["opinions"])
+    busy.waiting_at("opinions")
     idle = stack.worker()
     store(stack.database, reviews_of("b"))
     idle.logs("published")
@@ -68,7 +68,7 @@ def test_idle_and_busy_workers_resume_after_redis_restarts(stack):
     wait_until(lambda: sweeps.add(last_sweep()) or len(sweeps) > 3, "more sweeps have run")
     assert stack.redis.client.llen(QUEUE) == MAX_WAKE_UPS
 
-    busy.open("embed")
+    busy.open("opinions")
     stack.assert_ends_as([*reviews_of("a", "b", "c"), *backlog])
     wait_until(lambda: not stack.redis.client.llen(QUEUE), "the busy worker consumes again")
     assert outcomes(stack.database, "a") == ["published"]
@@ -81,11 +81,11 @@ def test_duplicate_wake_ups_publish_each_revision_once(stack):
         for _ in range(100):
             app.send_task(TASK, queue=QUEUE)
     plain_celery = (sys.executable, "-m", "celery", "-A", "worker", "worker")
-    workers = [stack.worker(shut=["embed"]), stack.start(*plain_celery, shut=["embed"])]
+    workers = [stack.worker(shut=["opinions"]), stack.start(*plain_celery, shut=["opinions"])]
     for worker in workers:
-        worker.waiting_at("embed")
+        worker.waiting_at("opinions")
     for worker in workers:
-        worker.open("embed")
+        worker.open("opinions")
 
     stack.assert_ends_as(reviews_of(*products))
     wait_until(lambda: not stack.redis.client.llen(QUEUE), "every wake-up is consumed")

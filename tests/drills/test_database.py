@@ -50,11 +50,11 @@ def test_job_outlasts_an_outage_across_a_heartbeat_and_a_publish(stack, database
     # Postgres goes away inside the publishing transaction, when SQLite's lock is the worker's.
     gate = "publish" if database.is_sqlite else "announced"
     impatient = database_url + ("?timeout=0.2" if database.is_sqlite else "")
-    worker = stack.worker(shut=["embed", gate], lease_seconds=1, database_url=impatient)
-    worker.waiting_at("embed")
+    worker = stack.worker(shut=["opinions", gate], lease_seconds=1, database_url=impatient)
+    worker.waiting_at("opinions")
     with outage():
         worker.logs("missed a heartbeat")
-    worker.open("embed")
+    worker.open("opinions")
     worker.waiting_at(gate)
     waits = worker.log.count("waiting for the database")
     with outage():

@@ -94,5 +94,5 @@ def test_example_queries_find_rows(database):
             connection.exec_driver_sql(each).all() for each in blocks("tables.md", "sql")
         )
     assert (listing[0].aspect, listing[0].review_count) == ("overall", 6)
-    assert quotes[0].quote.rstrip(".") in quotes[0].sentence
+    assert quotes[0].quote.lower() in quotes[0].sentence
     assert feed == [(1, "demo-tablet", "updated")]

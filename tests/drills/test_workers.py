@@ -36,16 +36,16 @@ def test_changes_throughout_a_job_are_kept_and_deleted_words_are_not(stack):
     database = stack.database
     final = {each.review_id: each for each in reviews_of("a")}
     store(database, [*final.values(), review("a", "secret", SECRET)])
-    worker = stack.worker(shut=["embed", "publish"])
+    worker = stack.worker(shut=["opinions", "publish"])
 
     def change(*changes):
         store(database, changes)
         final.update((each.review_id, each) for each in changes)
 
-    worker.waiting_at("embed")
+    worker.waiting_at("opinions")
     change(review("a", "r0", "The keyboard is lovely to type on."))
     delete_reviews(database, "a", ["secret"])
-    worker.open("embed")
+    worker.open("opinions")
     for published in (1, 2, 3):
         worker.waiting_at("publish")
         change(
@@ -67,8 +67,8 @@ def test_readers_see_old_or_new_rows_when_a_worker_is_killed(stack):
     old = contents(database, PUBLISHED)
     store(database, [review("a", "new", SECRET)])
 
-    first = stack.worker(shut=["embed"], lease_seconds=1)
-    first.waiting_at("embed")
+    first = stack.worker(shut=["opinions"], lease_seconds=1)
+    first.waiting_at("opinions")
     first.kill()
     assert contents(database, PUBLISHED) == old
 

@@ -14,6 +14,7 @@ from tests.support.pipeline import opinions_in, published_text, summarised, summ
 from tests.support.servers import free_port
 from worker.evaluation import hard_cases
 from worker.pipeline.errors import ModelError
+from worker.pipeline.models import int8
 from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
@@ -109,7 +110,7 @@ def test_a_model_for_another_task_is_refused():
     ("text", "opinions"),
     [
         (
-            "we carried it to the park and " * 150 + "the speaker buzzes horribly",
+            "We carried it to the park. " * 150 + "The speaker buzzes horribly",
             {"speaker": "negative"},
         ),
         ("⚡ The battery is wonderful " + "🥳" * 2000, {"battery": "positive"}),
@@ -189,7 +190,12 @@ def test_other_languages_are_told_from_careless_english(models):
     assert [each.is_foreign for each in readings] == [True] * 3 + [False] * 4
 
 
-def test_many_wordings_become_one_clause_in_the_third_person(models):
+@pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16", "int8"])
+def test_many_wordings_become_one_clause_in_the_third_person(precision):
+    if precision == "int8" and not int8.is_supported():
+        pytest.skip("int8 needs an x86 processor")
+    models = LocalModels(ModelSettings(device="cpu", precision=precision).choice())
+    models.load(PROFILE_ROLES["fused"], Progress())
     texts = [
         "I love how bright the screen is.",
         "My screen is really bright!",

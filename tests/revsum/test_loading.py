@@ -102,7 +102,8 @@ def test_found_aspects_can_be_written_edited_and_used(command):
 def test_a_never_quote_file_keeps_its_phrases_out(command):
     banned = saved("\ufeffIs  GREAT\r\n\r\nis good\r\n", "banned.txt")
     product = command("run", saved(ROWS), "--never-quote", banned, "--json").json["products"][0]
-    assert {summary["text"] for summary in product["summaries"]} == {"The battery is superb."}
+    texts = {summary["text"] for summary in product["summaries"]}
+    assert texts == {"Customers say the battery is superb.", "The battery is superb."}
 
 
 def test_a_bad_row_is_named_and_the_rest_is_summarised(command):
@@ -125,7 +126,7 @@ def test_a_never_quote_list_can_be_applied_to_every_stored_product(command):
     command("run", saved(ROWS))
     banned = saved("is great\nis good", "banned.txt")
     assert command("requeue", "--all", "--never-quote", banned, "--json").json["requeued"] == ["p"]
-    assert "The battery is superb." in command("run").out
+    assert "Customers say the battery is superb." in command("run").out
 
 
 def test_a_dry_run_stores_nothing(command):

@@ -70,7 +70,7 @@ def test_new_model_makes_products_outdated_until_they_are_requeued(command, data
     add(database, "a", "b", "c")
     drain(database)
     assert command("requeue", "--outdated", "--json").json == {"requeued": []}
-    monkeypatch.setenv("REVSUM_READER_MODEL", "a-better/reader")
+    monkeypatch.setenv("REVSUM_VERIFIER_MODEL", "a-better/verifier")
     for left, requeued in ((3, ["a", "b"]), (1, ["c"]), (0, [])):
         status = command("status", "--json").json
         assert (status["current"], status["outdated"]) == (3, left)

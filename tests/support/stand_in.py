@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 
 from worker.pipeline.models.roles import Answer, Clause, Mark, Reading
-from worker.pipeline.values import GENERAL, Polarity, Span
+from worker.pipeline.values import GENERAL, MATTER_WIDTH, STANCE_WIDTH, Meaning, Polarity, Span
 from worker.pipeline.words import NEGATIONS, content_words, words
 
 WIDTH = 256
@@ -73,6 +73,25 @@ def _gist(text):
     return {plain.get(word, word) for word in content_words(text)}
 
 
+def _subject(text):
+    """Its first word that names a topic, or else all of it."""
+    return next((TOPICS[each] for each in content_order(words(text)) if each in TOPICS), text)
+
+
+def _stance(text):
+    """Praise, complaint and "large" all point apart."""
+    vector = np.full(STANCE_WIDTH, -1 / STANCE_WIDTH, np.float32)
+    vector[2 if "large" in words(text) else int(leaning(text) > 0)] += 1
+    return vector
+
+
+def _vector(text, width=WIDTH):
+    vector = np.zeros(width, np.float32)
+    for word in _gist(text) or [text]:
+        vector[zlib.crc32(word.encode()) % width] += 1
+    return vector / np.linalg.norm(vector)
+
+
 class StandInModels:
     """Takes the place of `LocalModels`. `calls` counts the texts that each method has seen."""
 
@@ -93,12 +112,23 @@ class StandInModels:
 
     def embed(self, texts):
         self.seen("embed", texts)
-        vectors = np.zeros((len(texts), WIDTH), np.float32)
-        for vector, text in zip(vectors, texts, strict=True):
-            for word in _gist(text) or [text]:
-                vector[zlib.crc32(word.encode()) % WIDTH] += 1
-            vector /= np.linalg.norm(vector)
-        return vectors
+        return np.array([_vector(each) for each in texts], np.float32).reshape(len(texts), WIDTH)
+
+    def meanings(self, texts):
+        """A claim is made by a text that has all its words, and not many more."""
+        self.seen("meanings", texts)
+        worths = (float(_mark(re.match(".*", each)).topics != (GENERAL,)) for each in texts)
+        return [
+            Meaning(
+                vector=_vector(text),
+                matter=_vector(_subject(text), MATTER_WIDTH),
+                stance=_stance(text),
+                reach=0.7,
+                fitness=1,
+                worth=worth,
+            )
+            for text, worth in zip(texts, worths, strict=True)
+        ]
 
     def opinions(self, texts, stars):
         """Each sentence with a word of praise or complaint is an opinion."""
@@ -156,4 +186,8 @@ class StandInModels:
         return [float(_gist(claim) <= _gist(premise)) for premise, claim in pairs]
 
     def inferences(self, premises, claims):
-        return ["entailment" if each else "neutral" for each in self.entailment(premises, claims)]
+        def verdict(premise, claim, follows):
+            is_opposite = leaning(premise) * leaning(claim) < 0 and _gist(premise) & _gist(claim)
+            return "contradiction" if is_opposite else "entailment" if follows else "neutral"
+
+        return list(map(verdict, premises, claims, self.entailment(premises, claims)))

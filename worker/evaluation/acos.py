@@ -9,9 +9,9 @@ from typing import Literal
 from worker.evaluation.bench import Bench, Results, as_reviews
 from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import built_in_sets
-from worker.pipeline.models.roles import Role
 from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
+from worker.pipeline.recipe import READING_ROLES
 from worker.pipeline.values import Opinion, Polarity
 
 Labels = dict[tuple[int, str], set[Polarity]]
@@ -45,7 +45,7 @@ class Label:
 
 def evaluate(folder: Path, bench: Bench) -> Results:
     sentences, gold = read(folder, tuning=bench.tuning)
-    workspace = bench.workspace(Role.OPINIONS, Role.EMBEDDING)
+    workspace = bench.workspace(*READING_ROLES)
     opinions = find_opinions(as_reviews(sentences), Safety(), workspace).opinions
     found = predictions(assign(opinions, built_in_sets()["electronics"], workspace))
     everything = len(sentences) * len(set(_GOLD_CLASSES.values()))

@@ -55,23 +55,24 @@ def compare(folder: Path, bench: Bench, plan: Plan) -> Results:
         workspace = replace(bench.workspace(*roles), cache=cache)
         judge = _Judge(reviews, plan.arm, workspace)
 
-        def ours() -> Texts:
-            return {
-                (each.group.aspect, each.group.rating): [s.text for s in each.sentences]
-                for each in summarise(reviews, recipe, workspace).summaries
-            }
-
         rows: dict[str, Callable[[], Texts]] = {
             f"{system}{suffix}": partial(_write, system, its, plan.arm, workspace)
             for suffix, its in (("", reviews), (", preprocessed", _preprocessed(reviews)))
             for system in ("Copycat", "BART", "MRCBert")
         }
-        rows[f"revsum, {recipe.profile}"] = ours
         results = {}
         for done, (name, write) in enumerate(rows.items()):
             bench.progress.product(name, done, len(rows))
             texts, seconds = cache.timed(write)
             results[name] = judge.measures(texts) | {"CPU seconds": seconds}
+        ours, seconds = cache.timed(lambda: summarise(reviews, recipe, workspace).summaries)
+        by_key = {(each.group.aspect, each.group.rating): each for each in ours}
+        texts = {key: [s.text for s in each.sentences] for key, each in by_key.items()}
+        support = judge.measures({key: each.claims for key, each in by_key.items()}).get("support")
+        results[f"revsum, {recipe.profile}"] = judge.measures(texts) | {
+            "support": support or 0,
+            "CPU seconds": seconds,
+        }
         results["always four stars"] = {"sentiment": judge.constant_sentiment()}
         if theirs:
             texts = {(name, ALL_RATINGS): systems.sentences_of(t) for name, t in theirs.items()}

@@ -9,16 +9,16 @@ from worker.evaluation.bench import Bench, Results
 from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import built_in_sets
 from worker.pipeline.cache import Workspace
-from worker.pipeline.models.roles import Role
 from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
+from worker.pipeline.recipe import READING_ROLES
 from worker.pipeline.values import Polarity, Review
 
 CASES = Path(__file__).parent / "hard-cases.jsonl"
 
 
 def evaluate(_folder: Path, bench: Bench) -> Results:
-    right = verdicts(bench.workspace(Role.OPINIONS, Role.EMBEDDING))
+    right = verdicts(bench.workspace(*READING_ROLES))
     return {"revsum": {"right": fmean(right.values()), "cases": len(right)}}
 
 

@@ -10,9 +10,9 @@ from worker.evaluation.bench import Bench, Results, as_reviews
 from worker.pipeline.aspects.discovery import Discovered, discover
 from worker.pipeline.aspects.sets import Aspect, built_in_sets
 from worker.pipeline.aspects.terms import is_mentioned
-from worker.pipeline.models.roles import Role
 from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
+from worker.pipeline.recipe import READING_ROLES
 
 _FEATURES = 10
 _TAG = re.compile(r"([^,\[\]{}]+)[\[{][+-]\d?[\]}]")
@@ -20,7 +20,7 @@ _KINDS = frozenset({"camera", "phone", "player", "product", "unit", "mp3", "dvd"
 
 
 def evaluate(folder: Path, bench: Bench) -> Results:
-    workspace = bench.workspace(Role.OPINIONS, Role.EMBEDDING)
+    workspace = bench.workspace(*READING_ROLES)
     discovered, built_in = {}, []
     for file in sorted(folder.glob("*_*.txt")):
         texts, features = read(file)

@@ -32,9 +32,10 @@ def evaluate_amazon(folder: Path, bench: Bench) -> Results:
     cases = _products(folder / "dev.csv", "prod_id")
     copycat = json.loads((folder / "copycat-outputs.json").read_text("utf-8"))
     published = [copycat[case.name] for case in cases]
-    results, texts = _compare(cases, bench, bench.recipe.max_words, {"Copycat": published})
+    results, summaries = _compare(cases, bench, bench.recipe.max_words, {"Copycat": published})
     reviews = [case.reviews for case in cases]
-    results["revsum"]["supported"] = supported_share(texts, reviews, bench)
+    claims = [" ".join(each.claims) for each in summaries]
+    results["revsum"]["supported"] = supported_share(claims, reviews, bench)
     results["Copycat"]["supported"] = supported_share(published, reviews, bench)
     return results
 
@@ -99,7 +100,7 @@ def _products(file: Path, id_column: str) -> list[Case]:
 
 def _compare(
     cases: Sequence[Case], bench: Bench, max_words: int, others: Mapping[str, Sequence[str]]
-) -> tuple[dict[str, dict[str, float]], list[str]]:
+) -> tuple[dict[str, dict[str, float]], list[Summary]]:
     summaries = []
     for done, case in enumerate(cases):
         bench.progress.product(case.name, done, len(cases))
@@ -116,7 +117,7 @@ def _compare(
         documents = [" ".join(case.reviews) for case in cases]
         baselines["BART alone"] = bench.workspace(Role.WRITER).models.condense(documents, max_words)
     results = {"revsum": rouge(texts, cases) | sentence_shares(summaries)}
-    return results | {name: rouge(each, cases) for name, each in baselines.items()}, texts
+    return results | {name: rouge(each, cases) for name, each in baselines.items()}, summaries
 
 
 def _lead(reviews: Sequence[str], max_words: int) -> str:

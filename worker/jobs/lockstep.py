@@ -21,7 +21,7 @@ Job = Callable[[Models, Callable[[], float]], T]
 """It is given the models, and a clock that counts only its own share of the time."""
 
 # Earlier steps go first, so that the jobs ahead wait for the rest.
-_STEP_ORDER = """opinions embed read_as_paper blend clauses condense_as_paper
+_STEP_ORDER = """opinions meanings embed read_as_paper blend clauses condense_as_paper
     entailment chat stars""".split()
 
 

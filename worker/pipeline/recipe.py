@@ -33,7 +33,9 @@ Prose = Literal["overall", "main", "all"]
 MaxWords = Annotated[int, Field(ge=5, le=300)]
 MinReviews = Annotated[int, Field(ge=1)]
 
-_ANALYSIS_ROLES = (Role.EMBEDDING, Role.OPINIONS, Role.VERIFIER, Role.SENTIMENT)
+READING_ROLES = (Role.EMBEDDING, Role.OPINIONS, Role.MATCHER)
+"""For finding opinions and their aspects."""
+_ANALYSIS_ROLES = (*READING_ROLES, Role.VERIFIER, Role.SENTIMENT)
 PROFILE_ROLES: dict[Profile, tuple[Role, ...]] = {
     "fused": (*_ANALYSIS_ROLES, Role.CLAUSES),
     "fast": _ANALYSIS_ROLES,
@@ -42,8 +44,7 @@ PROFILE_ROLES: dict[Profile, tuple[Role, ...]] = {
     "paper": (
         Role.COPYCAT,
         Role.PAPER_READER,
-        Role.EMBEDDING,
-        Role.OPINIONS,
+        *READING_ROLES,
         Role.WRITER,
         Role.VERIFIER,
         Role.SENTIMENT,

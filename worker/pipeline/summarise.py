@@ -9,14 +9,15 @@ from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.cache import Workspace
 from worker.pipeline.paper.summarise import summarise_as_paper
 from worker.pipeline.points.grouping import make_groups
-from worker.pipeline.points.seeds import find_seeds
+from worker.pipeline.points.naming import naming_of
+from worker.pipeline.points.seeds import TURNS, find_seeds
 from worker.pipeline.points.wording import write_clauses
 from worker.pipeline.read.opinions import Found, find_opinions
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.score import score
 from worker.pipeline.values import KeyPoint, Opinion, ProductSummaries, Review, Summary
-from worker.pipeline.verify.points import verified_points
+from worker.pipeline.verify.points import verified_points, without_repeats
 from worker.pipeline.write.summaries import write
 
 
@@ -54,12 +55,17 @@ def _summarise_by_key_points(
     opinions = assign(found.opinions, aspects, workspace)
     groups = make_groups(reviews, opinions, found.unread)
     safety = Safety(recipe.never_quote)
-    points: list[KeyPoint] = []
-    uncounted = opinions
-    # What the first points leave uncounted, such as "runs large" beside "runs small", gets a turn.
-    for share in (1.0, 0.5):
+    naming = naming_of(opinions)
+    made: dict[KeyPoint, Sequence[Opinion]] = {}
+    for turn in TURNS:
         with workspace.stopwatch.timing("consensus"):
-            seeds = find_seeds(groups, uncounted, share, recipe)
-        clauses = write_clauses(seeds, workspace)
-        points, uncounted = verified_points(seeds, clauses, points, uncounted, safety, workspace)
-    return opinions, write(groups, points, recipe, safety, workspace)
+            counted = {
+                each
+                for point in made
+                if point.clause or recipe.profile == "fast"
+                for each in made[point]
+            }
+            seeds = find_seeds(groups, [e for e in opinions if e not in counted], turn, recipe)
+        clauses = write_clauses(seeds, naming, workspace)
+        made |= verified_points(seeds, clauses, opinions, safety, workspace)
+    return opinions, write(groups, without_repeats(made), recipe, safety, workspace)

@@ -16,6 +16,11 @@ OVERALL = "overall"
 ALL_RATINGS = 0
 GENERAL = "general"
 """The topic of a verdict on the whole product."""
+MATTER_WIDTH, STANCE_WIDTH = 80, 16
+SAME_MATTER = 0.5
+"""The cosine that the matcher is taught to reach for two claims on one matter."""
+_OVERLAP, _CLASH = SAME_MATTER - 0.1, SAME_MATTER + 0.12
+"""Leaving a point out costs less than repeating one, and a false split costs most."""
 _HAZARD = "!"
 _COPY_CHARS = 40
 
@@ -61,6 +66,36 @@ class Review:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
+class Meaning:
+    """What the matcher makes of a claim."""
+
+    vector: Vectors
+    matter: Vectors
+    """What it is a claim about: "it runs small" and "it fits well" are on one matter."""
+    stance: Vectors
+    """Of two claims on one matter, those whose stances point apart cannot both be stated."""
+    reach: float
+    """A text makes the claim if the cosine of their vectors is at least this."""
+    fitness: float
+    """The chance that a shop could publish it."""
+    worth: float
+    """The chance that it tells a shopper something definite, and is no bare verdict."""
+
+    @property
+    def is_definite(self) -> bool:
+        return self.worth > 1 / 2
+
+    def likeness(self, other: "Meaning") -> float:
+        return float(self.vector @ other.vector)
+
+
+def subject_of(topics: Sequence[str], meaning: Meaning) -> str:
+    """To the reader, "a great alarm clock" is a verdict like any other. The matcher sees more."""
+    topic = next(iter(topics), "")
+    return "" if topic == GENERAL and meaning.is_definite else topic
+
+
+@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
 class Opinion:
     """One piece of praise or complaint in a review."""
 
@@ -79,12 +114,17 @@ class Opinion:
     clarity: float = 1.0
     """How well it reads on its own, up to 1. At 0 it is never quoted."""
     is_hazard: bool = False
-    embedding: Vectors
+    meaning: Meaning
+
+    @property
+    def polish(self) -> float:
+        """Up to 1, for a quote that both the reader and the matcher would print."""
+        return self.clarity * (1 + self.meaning.fitness) / 2
 
     @property
     def subject(self) -> str:
         """What it is chiefly about. Empty if the reader has no name for that."""
-        return _HAZARD if self.is_hazard else next(iter(self.topics), "")
+        return _HAZARD if self.is_hazard else subject_of(self.topics, self.meaning)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -99,7 +139,7 @@ class KeyPoint:
     subject: str
     confidence: float
     """In its wording, up to 1."""
-    meaning: Vectors
+    meaning: Meaning
     aspects: frozenset[str] = frozenset()
     sources: tuple[Opinion, ...]
     """The opinions that its words came from."""
@@ -107,13 +147,37 @@ class KeyPoint:
     """One for each review that makes the point."""
 
     @property
+    def merit(self) -> float:
+        """Up to 1, for words that are surely fit to publish and say something definite."""
+        return self.meaning.fitness * (1 + self.meaning.worth) / 2
+
+    @property
+    def weight(self) -> float:
+        return len(self.members) * self.merit * self.confidence
+
+    @property
     def is_verdict(self) -> bool:
-        """It says that the product is good or bad, and no more."""
-        return self.subject == GENERAL
+        """It says that the product is good or bad, and no more. So does "it had to go back"."""
+        return self.subject == GENERAL or not (self.subject or self.meaning.is_definite)
 
     @property
     def is_hazard(self) -> bool:
         return self.subject == _HAZARD
+
+    def overlaps(self, other: "KeyPoint") -> bool:
+        """After one of them, the other would be repetitive."""
+        return self._on_one_matter(other, _OVERLAP) and self._agreement(other) >= 0
+
+    def clashes(self, other: "KeyPoint") -> bool:
+        """They cannot both be stated as facts."""
+        return self._on_one_matter(other, _CLASH) and self._agreement(other) < 0
+
+    def _on_one_matter(self, other: "KeyPoint", least: float) -> bool:
+        closeness = float(self.meaning.matter @ other.meaning.matter)
+        return closeness >= least and not (self.is_verdict or other.is_verdict)
+
+    def _agreement(self, other: "KeyPoint") -> float:
+        return float(self.meaning.stance @ other.meaning.stance)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -173,6 +237,12 @@ class Summary:
     @property
     def text(self) -> str | None:
         return " ".join(sentence.text for sentence in self.sentences) or None
+
+    @property
+    def claims(self) -> list[str]:
+        """What it asserts, as plain sentences. No one review bears out a sentence of several."""
+        parts = (part for each in self.sentences for part in each.points or (each,))
+        return [each.text for each in parts]
 
     @property
     def sources(self) -> set[str]:

@@ -313,6 +313,6 @@ def test_products_name_is_served_searched_and_shown_as_text(client, database):
     ]
     for page in ("/", "/products/a", "/products/a/reviews"):
         assert "&lt;Tab&gt; &amp; Co" in client.get(page).text
-    client.post("/v1/reviews", json=[{"product_id": "a", "rating": 4}])
+    client.post("/v1/reviews", json=[{"product_id": "a", "text": "A weak lid."}])
     fail_what_is_due(database, "Broken")
     assert "&lt;Tab&gt; &amp; Co" in client.get("/operations").text

@@ -25,6 +25,11 @@ def test_excerpt_keeps_the_marks_of_a_long_review_and_all_of_a_short_one():
 
 
 def test_sentence_with_no_citation_is_kept_and_links_nowhere():
-    cited = [SimpleNamespace(position=n, sentence=s) for n, s in [(0, "A."), (0, "A."), (2, "C.")]]
+    rows = [(0, "A."), (0, "A."), (2, "C.")]
+    cited = [SimpleNamespace(position=n, sentence=s, review_count=7) for n, s in rows]
     found = list(sentences(SimpleNamespace(text="A. B. C.", citations=cited)))
-    assert [each for each in found if each.text] == [("A.", 0), (" B. ", None), ("C.", 2)]
+    assert [each for each in found if each.text] == [
+        ("A.", 0, 7),
+        (" B. ", None, None),
+        ("C.", 2, 7),
+    ]

@@ -16,9 +16,9 @@ from worker.pipeline.recipe import VERSIONS
 DIGESTS = {
     "read 1": "66ccbcfc454f",
     "aspects 1": "2cd1d8c95f95",
-    "points 1": "9f13fb06bb2f",
-    "verify 1": "47d4d65be147",
-    "write 1": "87918640dde1",
+    "points 1": "acb006dc5556",
+    "verify 1": "7fa123599559",
+    "write 1": "41a065570427",
     "paper 1": "943c048005c8",
 }
 

@@ -1,4 +1,4 @@
-"""Tuning the opinion reader and the clause writer on a shop's own examples."""
+"""Tuning the opinion reader, the clause writer and the matcher on a shop's own examples."""
 
 import json
 from pathlib import Path
@@ -6,13 +6,21 @@ from pathlib import Path
 import pytest
 
 from worker.evaluation.hard_cases import CASES
+from worker.pipeline.models.clauses.card import prompt
 from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress
+from worker.pipeline.values import Polarity
 from worker.settings import ModelSettings
 from worker.training.opinions.examples import made_up_examples
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+
+GROUP = {
+    "polarity": "positive",
+    "opinions": ["Nice color", "The shade is wide"],
+    "points": {"the shade is nice": [0]},
+}
 
 
 def saved(*lines):
@@ -36,7 +44,9 @@ def test_the_made_up_examples_load_and_hold_no_hard_case():
             {"text": "Good lid", "opinions": [{"text": "Bad", "polarity": "negative"}]},
             "line 1: 'Bad' is not in the text",
         ),
-        ("clauses", {"polarity": "neutral", "opinions": ["x"], "clause": "y"}, "line 1, polarity"),
+        ("clauses", {**GROUP, "polarity": "neutral"}, "line 1, polarity"),
+        ("matcher", {**GROUP, "pointless": [2]}, "numbered from 0 to 1"),
+        ("matcher", {**GROUP, "points": {"it is red": []}}, "an opinion that makes it"),
     ],
 )
 def test_a_bad_example_is_refused_with_its_line(revsum, model, line, cause):
@@ -44,7 +54,7 @@ def test_a_bad_example_is_refused_with_its_line(revsum, model, line, cause):
     assert (finished.status, cause in finished.err) == (1, True)
 
 
-@pytest.mark.parametrize("model", ["opinions", "clauses"])
+@pytest.mark.parametrize("model", ["opinions", "clauses", "matcher"])
 def test_missing_data_is_named(revsum, model):
     assert "--data" in revsum("train", model, "--output", "out").err
     assert "Cannot read nowhere" in revsum("train", model, "--data", "nowhere", "--output", "o").err
@@ -70,9 +80,23 @@ def test_the_reader_learns_a_shops_own_topic_and_keeps_what_it_knew(revsum, monk
 
 @pytest.mark.models
 def test_the_writer_learns_a_shops_own_wording(revsum, monkeypatch):
-    monkeypatch.setattr("worker.training.clauses.examples._LEAST_REHEARSED", 0)
-    own = saved({"polarity": "positive", "opinions": ["Nice color"], "clause": "the shade is nice"})
-    revsum("train", "clauses", own, "--output", "out", "--epochs", 5, "--learning-rate", 0.001)
+    monkeypatch.setattr("worker.training.points.examples._MOST_REHEARSED", 0)
+    revsum("train", "clauses", saved(GROUP), "--output", "out", "--epochs", 5)
     models = LocalModels(ModelSettings(clauses_model="out").choice())
     models.load([Role.CLAUSES], Progress())
-    assert models.clauses(["Shared praise: Nice color"])[0].text == "the shade is nice"
+    asked = prompt(Polarity.POSITIVE, ["Nice color"], is_plural=False)
+    assert models.clauses([asked])[0].text == "the shade is nice"
+
+
+@pytest.mark.models
+def test_the_matcher_learns_what_a_shop_counts_as_the_same(revsum, monkeypatch):
+    def makers(**settings):
+        models = LocalModels(ModelSettings(**settings).choice())
+        models.load([Role.MATCHER], Progress())
+        claim, *said = models.meanings(["the shade is nice", *group["opinions"]])
+        return [each.likeness(claim) >= claim.reach for each in said]
+
+    monkeypatch.setattr("worker.training.points.examples._MOST_REHEARSED", 0)
+    group = {**GROUP, "opinions": ["Good awning", "Such a nice shade of red"]}
+    revsum("train", "matcher", saved(group), "--output", "out", "--epochs", 12)
+    assert (makers(), makers(matcher_model="out")) == ([False, True], [True, False])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from worker.pipeline.aspects.sets import Aspect, is_built_in
-from worker.pipeline.aspects.terms import SAME_MEANING, is_called, is_mentioned, meanings
+from worker.pipeline.aspects.terms import SAME_MEANING, is_called, is_mentioned, vectors_of
 from worker.pipeline.cache import Workspace
 from worker.pipeline.values import GENERAL, Opinion
 
@@ -21,7 +21,7 @@ def assign(
     built_in = list(filter(is_built_in, aspects))
     own = [each for each in aspects if each not in built_in]
     topics = sorted({topic for each in opinions for topic in each.topics} - {GENERAL})
-    vectors = meanings([*topics, *(each.name for each in own)], workspace) if own else {}
+    vectors = vectors_of([*topics, *(each.name for each in own)], workspace) if own else {}
 
     @cache
     def on_topic(topic: str) -> list[Aspect]:
@@ -34,18 +34,26 @@ def assign(
     def on_target(target: str) -> list[Aspect]:
         return [each for each in built_in if is_called(each, target)]
 
-    def names(opinion: Opinion) -> tuple[str, ...]:
-        found = [
+    def by_words(opinion: Opinion) -> list[Aspect]:
+        return [
             *(each for topic in opinion.topics if topic != GENERAL for each in on_topic(topic)),
             *(each for target in opinion.targets for each in on_target(target.lower())),
             *(each for each in own if is_mentioned(each, opinion.text)),
         ]
-        if own and not found:
-            closest = max(own, key=lambda each: vectors[each.name] @ opinion.embedding)
-            found = [closest] if vectors[closest.name] @ opinion.embedding >= _ABOUT else []
-        ignored = {e for e in found if any(phrase in opinion.text.lower() for phrase in e.ignore)}
-        kept = (e for e in found if e not in ignored or is_mentioned(e, opinion.text))
-        return tuple(dict.fromkeys(each.name for each in kept))
 
     with workspace.stopwatch.timing("route"):
-        return [replace(each, aspects=names(each)) for each in opinions]
+        found = {each: by_words(each) for each in opinions}
+    rest = [each for each in opinions if own and not found[each] and GENERAL not in each.topics]
+    said = vectors_of([e.text for e in rest], workspace, [e.review.review_id for e in rest])
+    for opinion in rest:
+        closeness, closest = max(
+            (vectors[e.name] @ said[opinion.text], n) for n, e in enumerate(own)
+        )
+        found[opinion] = [own[closest]] if closeness >= _ABOUT else []
+    return [replace(each, aspects=_names(found[each], each.text)) for each in opinions]
+
+
+def _names(aspects: Sequence[Aspect], text: str) -> tuple[str, ...]:
+    ignored = {each for each in aspects if any(phrase in text.lower() for phrase in each.ignore)}
+    kept = (each for each in aspects if each not in ignored or is_mentioned(each, text))
+    return tuple(dict.fromkeys(each.name for each in kept))

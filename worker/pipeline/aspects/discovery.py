@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import Aspect, built_in_aspects, built_in_sets
-from worker.pipeline.aspects.terms import SAME_MEANING, is_called, meanings
+from worker.pipeline.aspects.terms import SAME_MEANING, is_called, vectors_of
 from worker.pipeline.cache import Workspace
 from worker.pipeline.values import GENERAL, Opinion
 from worker.pipeline.words import singular
@@ -131,7 +131,7 @@ def _synonyms(
     if not names:
         return {}
     groups: dict[str, list[str]] = {each.name: [] for each in known}
-    vectors = meanings([*groups, *names], workspace)
+    vectors = vectors_of([*groups, *names], workspace)
     for name in names:
         twin = next((e for e in groups if vectors[e] @ vectors[name] >= SAME_MEANING), None)
         if twin is None:

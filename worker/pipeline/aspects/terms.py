@@ -27,13 +27,18 @@ def is_called(aspect: Aspect, name: str) -> bool:
     return bool(match and match["term"])
 
 
-def meanings(names: Sequence[str], workspace: Workspace) -> dict[str, Vectors]:
+def vectors_of(
+    names: Sequence[str], workspace: Workspace, review_ids: Sequence[str] = ()
+) -> dict[str, Vectors]:
+    """Texts that are a review's words come with its id."""
+
     def compute(chunk: Sequence[str]) -> list[bytes]:
         return [each.astype("<f4").tobytes() for each in workspace.models.embed(chunk)]
 
     model = workspace.models.fingerprint(Role.EMBEDDING)
     requests = [
-        Request(key=digest("name", model, each), item=each, review_ids=()) for each in names
+        Request(key=digest("name", model, each), item=each, review_ids=review_ids[at : at + 1])
+        for at, each in enumerate(names)
     ]
     packed = workspace.stored_or_computed(
         "Finding aspects", requests, compute, chunk_cost=_NAMES_PER_CHUNK

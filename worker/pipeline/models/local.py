@@ -15,6 +15,7 @@ from worker.pipeline.models.classifiers import Inference, StarClassifier
 from worker.pipeline.models.clauses.writer import ClauseWriter
 from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.embedder import Embedder
+from worker.pipeline.models.matcher.matcher import Matcher
 from worker.pipeline.models.opinions.reader import OpinionReader
 from worker.pipeline.models.remote_chat import RemoteChat
 from worker.pipeline.models.roles import Answer, Clause, Conversation, Reading, Role
@@ -22,12 +23,13 @@ from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.models.writer import Writer
 from worker.pipeline.paper.copycat.summariser import Copycat
 from worker.pipeline.progress import Progress
-from worker.pipeline.values import Vectors
+from worker.pipeline.values import Meaning, Vectors
 
 _LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
     Role.EMBEDDING: Embedder,
     Role.READER: Reader,
     Role.OPINIONS: OpinionReader,
+    Role.MATCHER: Matcher,
     Role.SENTIMENT: StarClassifier,
     Role.CLAUSES: ClauseWriter,
     Role.WRITER: Writer,
@@ -65,6 +67,10 @@ class LocalModels:
     def opinions(self, texts: Sequence[str], stars: Sequence[int | None]) -> list[Reading]:
         reader: OpinionReader = self._loaded[Role.OPINIONS]
         return reader.read(texts, stars)
+
+    def meanings(self, texts: Sequence[str]) -> list[Meaning]:
+        matcher: Matcher = self._loaded[Role.MATCHER]
+        return matcher.meanings(texts) if texts else []
 
     def stars(self, texts: Sequence[str]) -> list[int]:
         classifier: StarClassifier = self._loaded[Role.SENTIMENT]

@@ -12,8 +12,8 @@ from worker.pipeline.errors import ModelError
 def has_bf16(device: torch.device) -> bool:
     """Without hardware support bf16 is emulated, several times slower than fp32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def cast(module: torch.nn.Module, dtype: torch.dtype) -> None:

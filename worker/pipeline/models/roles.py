@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from worker.pipeline.progress import Progress
-from worker.pipeline.values import Polarity, Span, Vectors
+from worker.pipeline.values import Meaning, Polarity, Span, Vectors
 
 TOKENS_PER_WORD = 1.4
 
@@ -19,6 +19,7 @@ class Role(StrEnum):
 
     EMBEDDING = "embedding"
     OPINIONS = "opinions"
+    MATCHER = "matcher"
     READER = "reader"
     SENTIMENT = "sentiment"
     CLAUSES = "clauses"
@@ -82,6 +83,9 @@ class Models(Protocol):
 
     def opinions(self, texts: Sequence[str], stars: Sequence[int | None]) -> list[Reading]:
         """What each review says. Its stars are context."""
+
+    def meanings(self, texts: Sequence[str]) -> list[Meaning]:
+        """Of opinions and of claims alike."""
 
     def stars(self, texts: Sequence[str]) -> list[int]:
         """The most likely rating of each text."""

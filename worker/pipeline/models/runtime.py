@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ M = TypeVar("M", bound=torch.nn.Module)
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _CPU_BATCH_TOKENS = 1536
 _CPU_FULL_SPEED_TOKENS = 256
+_BATCHES_A_CORE = 3
 _ALIKE_LENGTH = 0.9
 _GPU_BATCH_TOKENS_PER_GIB = 2048
 _GPU_BLOCK_TEXTS = 512
@@ -84,6 +86,9 @@ class Runtime:
         """Run items of like length together, by index. Results come back in the items' order."""
         waiting = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
         results: dict[int, T] = {}
+        if self.precision == "int8" and scale == 1:
+            batches = list(self._unpadded(waiting, lengths))
+            results.update(zip(waiting, chain(*_side_by_side(run, batches)), strict=True))
         while len(results) < len(waiting):
             longest = max(lengths[waiting[len(results)]], 1)
             size = max(self.batch_tokens * scale // longest, 1)
@@ -112,14 +117,31 @@ class Runtime:
         rows = {name: [encoded[name][index] for index in batch] for name in names}
         return tokenizer.pad(rows, padding_side=side, return_tensors="pt").to(self.device)
 
+    def _unpadded(self, indices: Sequence[int], lengths: Sequence[int]) -> Iterator[list[int]]:
+        """Rounding would magnify padding's tiny effect, and results would depend on the batch."""
+        for length, alike in groupby(indices, lengths.__getitem__):
+            its, size = list(alike), max(self.batch_tokens // max(length, 1), 1)
+            yield from (its[start : start + size] for start in range(0, len(its), size))
+
     def _without_much_padding(self, batch: list[int], lengths: Sequence[int]) -> list[int]:
         """A CPU pays for every padded token, and gains little from a batch beyond a few hundred."""
         longest = lengths[batch[0]]
-        # Rounding would magnify the tiny effect of padding, and results would depend on the batch.
-        if self.precision == "int8":
-            return [index for index in batch if lengths[index] == longest]
         alike = sum(lengths[index] >= _ALIKE_LENGTH * longest for index in batch)
         return batch[: max(alike, _CPU_FULL_SPEED_TOKENS // max(longest, 1))]
+
+
+def _side_by_side(run: Callable[[list[int]], T], batches: Sequence[list[int]]) -> list[T]:
+    """Batches of one length are small, so cores do more with one each than by sharing one."""
+    cores, run = torch.get_num_threads(), torch.inference_mode()(run)
+    if cores == 1 or len(batches) < _BATCHES_A_CORE * cores:
+        return list(map(run, batches))
+    # The first runs alone, since layers are packed at their first use.
+    first = run(batches[0])
+    try:
+        with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            return [first, *pool.map(run, batches[1:])]
+    finally:
+        torch.set_num_threads(cores)
 
 
 def cpu_limit(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:

@@ -9,12 +9,13 @@ from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Role
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import VERSIONS
-from worker.pipeline.values import Opinion, Polarity, Review, Span
+from worker.pipeline.values import Meaning, Opinion, Polarity, Review, Span
 
 QUESTIONS = ("How is {}?", "What is opinion on {}?")
 _CHUNK_CHARS = 50_000
 """Text that the reader reads between two writes to the cache, counted once for each question."""
-_NO_EMBEDDING = np.empty(0, np.float32)
+_EMPTY = np.empty(0, np.float32)
+_NO_MEANING = Meaning(vector=_EMPTY, matter=_EMPTY, stance=_EMPTY, reach=1, fitness=0, worth=0)
 
 
 def extract(
@@ -66,7 +67,7 @@ def as_opinions(
             aspects=(aspect,) if aspect else (),
             polarity=Polarity.NEUTRAL,
             clarity=float(is_quotable),
-            embedding=_NO_EMBEDDING,
+            meaning=_NO_MEANING,
         )
         for (span, aspect), is_quotable in zip(spans, quotable, strict=True)
         if span.of(review.text).strip()

@@ -9,21 +9,36 @@ import numpy as np
 from worker.pipeline.points.clustering import cluster
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.sampling import sample_order
-from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, Opinion, Polarity
+from worker.pipeline.values import ALL_RATINGS, GENERAL, OVERALL, Group, Opinion, Polarity
 
 FEW_REVIEWERS = 15
 """Among more, what only one says is left out."""
 
-_SIMILARITY = 0.5
 # A handful of opinions on one topic and side share a point, however they word it.
-_FEW_OPINIONS, _SIMILARITY_OF_FEW = 12, 0.33
-_SOURCES = 4
+_FEW_OPINIONS, _SIMILARITY_OF_FEW = 12, 0.45
 _CLEAR = 0.4
 _CLEAR_ALONE = 0.55
 _SEEDS_A_SIDE = {(False, False): 12, (False, True): 6, (True, False): 3, (True, True): 1}
 """By whether the group is of one aspect, and of one rating."""
 _SEEDS_A_TOPIC = 3
-_HAZARD_SEEDS = 3
+_HAZARD_SEEDS = 4
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Turn:
+    share: float
+    """Of the usual number of seeds."""
+    similarity: float
+    sources: int
+
+
+TURNS = (
+    Turn(share=1, similarity=0.6, sources=4),
+    Turn(share=1 / 2, similarity=0.45, sources=3),
+    Turn(share=1 / 3, similarity=0.6, sources=1),
+)
+"""The later ones are for what no point counts yet: a complaint that is put in many ways, and then
+one that the writer could not word from several opinions at once."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -37,39 +52,42 @@ class Seed:
 
 
 def find_seeds(
-    groups: Sequence[Group], opinions: Sequence[Opinion], share: float, recipe: Recipe
+    groups: Sequence[Group], opinions: Sequence[Opinion], turn: Turn, recipe: Recipe
 ) -> list[Seed]:
-    """The largest first, and this share of the usual number. All the groups share them."""
-    clusters = [its for its in _clusters(opinions) if _is_fit(its)]
+    """The largest first. All the groups share them."""
+    clusters = [its for its in _clusters(opinions, turn) if _is_fit(its)]
     clusters.sort(key=lambda its: (-_voices(its), -max(each.clarity for each in its), its[0].text))
     index_of = {opinion: index for index, its in enumerate(clusters) for opinion in its}
     prose: dict[int, bool] = defaultdict(bool)
     for group in groups:
         wants_prose = recipe.wants_prose(group.aspect, group.rating)
         if len(group.reviews) >= recipe.min_reviews:
-            for index in _needed(group, index_of, clusters, share):
-                # One person's report of a hazard is too grave to reword.
-                is_lone_hazard = clusters[index][0].is_hazard and _voices(clusters[index]) == 1
-                prose[index] |= wants_prose and not is_lone_hazard
-    return [_seed(clusters[index], wants_prose=prose[index]) for index in sorted(prose)]
+            for index in _needed(group, index_of, clusters, turn.share):
+                prose[index] |= wants_prose
+    return [_seed(clusters[index], turn, wants_prose=prose[index]) for index in sorted(prose)]
 
 
 def _is_fit(opinions: Sequence[Opinion]) -> bool:
     """With nobody to bear it out, an opinion has to be plain beyond doubt."""
     if _voices(opinions) == 1 and not opinions[0].is_hazard:
         return any(each.clarity * each.strength >= _CLEAR_ALONE for each in opinions)
-    return any(each.clarity >= _CLEAR for each in opinions)
+    return any(map(_is_clear, opinions))
 
 
-def _clusters(opinions: Sequence[Opinion]) -> Iterator[list[Opinion]]:
+def _is_clear(opinion: Opinion) -> bool:
+    """A hazard is named however it is put."""
+    return opinion.clarity >= _CLEAR or (opinion.is_hazard and opinion.clarity > 0)
+
+
+def _clusters(opinions: Sequence[Opinion], turn: Turn) -> Iterator[list[Opinion]]:
     """Embeddings put a claim right beside its denial, so the two sides never meet."""
     buckets = defaultdict(list)
     for opinion in opinions:
         if opinion.polarity is not Polarity.NEUTRAL:
             buckets[opinion.polarity, opinion.subject].append(opinion)
     for its in buckets.values():
-        is_loose = len(its) <= _FEW_OPINIONS and its[0].topics and not its[0].is_hazard
-        yield from cluster(its, _SIMILARITY_OF_FEW if is_loose else _SIMILARITY)
+        is_loose = len(its) <= _FEW_OPINIONS and its[0].subject and not its[0].is_hazard
+        yield from cluster(its, _SIMILARITY_OF_FEW if is_loose else turn.similarity)
 
 
 def _needed(
@@ -90,7 +108,8 @@ def _needed(
         if first.is_hazard:
             is_needed = topics[topic] < min(_HAZARD_SEEDS, most)
         else:
-            has_room = is_aspect or not first.topics or topics[topic] < _SEEDS_A_TOPIC
+            limit = 1 if first.subject == GENERAL else _SEEDS_A_TOPIC
+            has_room = is_aspect or not first.subject or topics[topic] < limit
             room = most if sizes[index] > 1 else most_alone
             is_needed = sides[first.polarity] < room and has_room
             sides[first.polarity] += is_needed
@@ -99,19 +118,20 @@ def _needed(
             yield index
 
 
-def _seed(opinions: Sequence[Opinion], *, wants_prose: bool) -> Seed:
-    vectors = np.stack([each.embedding for each in opinions])
+def _seed(opinions: Sequence[Opinion], turn: Turn, *, wants_prose: bool) -> Seed:
+    vectors = np.stack([each.meaning.vector for each in opinions])
     closeness = dict(zip(opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))
-    clear = [each for each in opinions if each.clarity >= _CLEAR]
-    typical = sorted(clear, key=lambda each: -closeness[each])[: max(len(clear) // 2, _SOURCES)]
+    clear = list(filter(_is_clear, opinions))
+    typical = sorted(clear, key=lambda each: -closeness[each])[: max(len(clear) // 4, turn.sources)]
     # By hash, so that one more review seldom changes what the writer sees.
     typical.sort(key=lambda each: sample_order(each.text))
     voices = {each.review.voice: each for each in reversed(typical)}
     wordings = {each.text.lower(): each for each in typical if voices[each.review.voice] is each}
+    quoted = max(clear, key=lambda each: closeness[each] * each.polish)
     return Seed(
         opinions=opinions,
-        sources=list(wordings.values())[:_SOURCES],
-        quoted=max(clear, key=lambda each: closeness[each] * each.clarity),
+        sources=list(wordings.values())[: turn.sources] if turn.sources > 1 else [quoted],
+        quoted=quoted,
         wants_prose=wants_prose,
     )
 

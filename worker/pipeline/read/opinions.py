@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Mark, Reading, Role
+from worker.pipeline.read.meanings import Said, meanings_of
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import VERSIONS
-from worker.pipeline.values import Opinion, Polarity, Review, Span, Vectors
+from worker.pipeline.values import Meaning, Opinion, Polarity, Review, Span
 
 CHUNK_CHARS = 120_000
 """Review text between two writes to the cache: some seconds of work on a CPU."""
@@ -27,12 +26,12 @@ class Found:
 
 def find_opinions(reviews: Sequence[Review], safety: Safety, workspace: Workspace) -> Found:
     readings = read_reviews(reviews, workspace)
-    vectors = _embeddings(reviews, readings, workspace)
+    pairs = list(zip(reviews, readings, strict=True))
+    said = [Said([m.span.of(r.text) for m in each.marks], [r.review_id]) for r, each in pairs]
     opinions: list[Opinion] = []
-    for review, reading, its_vectors in zip(reviews, readings, vectors, strict=True):
+    for (review, reading), meanings in zip(pairs, meanings_of(said, workspace), strict=True):
         quotable = safety.quotable(review, [mark.span for mark in reading.marks])
-        opinions += map(partial(_opinion, review), reading.marks, its_vectors, quotable)
-    pairs = zip(reviews, readings, strict=True)
+        opinions += map(partial(_opinion, review), reading.marks, meanings, quotable)
     return Found(
         opinions=tuple(opinions),
         unread=frozenset(review.review_id for review, reading in pairs if reading.is_foreign),
@@ -54,41 +53,7 @@ def read_reviews(reviews: Sequence[Review], workspace: Workspace) -> list[Readin
     return [_unpack(next(packed)) if each.text else Reading(marks=()) for each in reviews]
 
 
-def _embeddings(
-    reviews: Sequence[Review], readings: Sequence[Reading], workspace: Workspace
-) -> list[Sequence[Vectors]]:
-    def compute(chunk: Sequence[Sequence[str]]) -> list[bytes]:
-        distinct = list(dict.fromkeys(text for texts in chunk for text in texts))
-        with workspace.stopwatch.timing("embed"):
-            vectors = dict(zip(distinct, workspace.models.embed(distinct), strict=True))
-        return [np.array([vectors[text] for text in its], "<f2").tobytes() for its in chunk]
-
-    model = workspace.models.fingerprint(Role.EMBEDDING)
-    said = [[m.span.of(r.text) for m in e.marks] for r, e in zip(reviews, readings, strict=True)]
-    requests = [
-        Request(
-            key=digest("opinions", model, *texts),
-            item=texts,
-            review_ids=[review.review_id],
-            cost=sum(map(len, texts)),
-        )
-        for review, texts in zip(reviews, said, strict=True)
-        if texts
-    ]
-    packed = iter(
-        workspace.stored_or_computed(
-            "Comparing opinions", requests, compute, chunk_cost=CHUNK_CHARS
-        )
-    )
-    return [
-        list(np.frombuffer(next(packed), "<f2").astype(np.float32).reshape(len(texts), -1))
-        if texts
-        else []
-        for texts in said
-    ]
-
-
-def _opinion(review: Review, mark: Mark, vector: Vectors, is_quotable: bool) -> Opinion:
+def _opinion(review: Review, mark: Mark, meaning: Meaning, is_quotable: bool) -> Opinion:
     return Opinion(
         review=review,
         span=mark.span,
@@ -99,7 +64,7 @@ def _opinion(review: Review, mark: Mark, vector: Vectors, is_quotable: bool) -> 
         strength=mark.strength,
         clarity=max(mark.clarity, _LEAST_CLARITY) if is_quotable else 0,
         is_hazard=mark.is_hazard,
-        embedding=vector,
+        meaning=meaning,
     )
 
 

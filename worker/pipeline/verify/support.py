@@ -3,10 +3,13 @@
 import re
 import struct
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Role
+from worker.pipeline.points.quoting import quote
+from worker.pipeline.values import Opinion
 from worker.pipeline.words import words
 
 SUPPORTED = 0.6
@@ -22,6 +25,16 @@ class Pair(NamedTuple):
     review_ids: Collection[str] = ()
 
 
+def pair_of(opinion: Opinion, claim: str) -> Pair:
+    return Pair(quote(opinion.text), claim, (opinion.review.review_id,))
+
+
+def keeps_figures(premise: str, claim: str) -> bool:
+    """Models are careless with figures."""
+    figures = _figures(claim)
+    return not figures or figures <= _figures(premise)
+
+
 def supported(pairs: Iterable[Pair], workspace: Workspace) -> set[tuple[str, str]]:
     """The premises and claims of those that hold."""
 
@@ -33,11 +46,9 @@ def supported(pairs: Iterable[Pair], workspace: Workspace) -> set[tuple[str, str
 
     held, doubtful = set(), []
     for pair in pairs:
-        said, claimed = words(pair.premise), words(pair.claim)
-        if said == claimed:
+        if words(pair.premise) == words(pair.claim):
             held.add((pair.premise, pair.claim))
-        # Verifiers are careless with figures.
-        elif set(filter(_NUMBER.fullmatch, claimed)) <= set(said):
+        elif keeps_figures(pair.premise, pair.claim):
             doubtful.append(pair)
     model = workspace.models.fingerprint(Role.VERIFIER)
     requests = [
@@ -52,3 +63,8 @@ def supported(pairs: Iterable[Pair], workspace: Workspace) -> set[tuple[str, str
         for pair, answer in zip(doubtful, answers, strict=True)
         if struct.unpack("<f", answer)[0] >= SUPPORTED
     }
+
+
+@lru_cache(maxsize=1024)
+def _figures(text: str) -> frozenset[str]:
+    return frozenset(filter(_NUMBER.fullmatch, words(text)))

@@ -26,7 +26,7 @@ def in_own_words(point: KeyPoint) -> KeyPoint:
     members = citable(point)
     if not point.clause and point.sources[0] in members:
         return point
-    closest = max(members, key=lambda e: e.clarity * (e.embedding @ point.sources[0].embedding))
+    closest = max(members, key=lambda e: e.polish * e.meaning.likeness(point.meaning))
     text = quote(closest.text)
     same = (each for each in members if quote(each.text).lower() == text.lower())
     return replace(point, text=text, clause=None, members=tuple(same), sources=(closest,))

@@ -31,10 +31,12 @@ def fitted(
 def stating(text: str, points: Sequence[KeyPoint], behind: Sequence[Opinion] = ()) -> Sentence:
     """A sentence that rests on these points' members, and on any others `behind` it."""
     members = [member for point in points for member in point.members]
+    cited = (each for point in points for each in citable(point)[:MAX_CITATIONS])
     return Sentence(
         text=text,
         points=tuple(points),
-        evidence=tuple(each for point in points for each in citable(point)[:MAX_CITATIONS]),
+        # One opinion may make several of the points.
+        evidence=tuple(dict.fromkeys(cited)),
         review_count=len({each.review.voice for each in (*members, *behind)}),
         generated=any(point.clause for point in points),
     )

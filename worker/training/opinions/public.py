@@ -41,7 +41,8 @@ def public_examples(data: Path) -> PublicExamples:
 
 def public_reviews(data: Path) -> Iterator[tuple[str, int | None]]:
     """Every text that this project's labels may refer to, with its stars."""
-    for example in (*_dmaste(data / "dmaste"), *_food(data / "more-opinions")):
+    more = data / "more-opinions"
+    for example in (*_dmaste(data / "dmaste"), *_food(more), *_shoes(more)):
         yield example.text, None
     for sentence, _ in acos.rows(data / "laptop-acos", "training"):
         yield sentence, None

@@ -30,6 +30,24 @@ def test_a_cpu_batch_is_not_filled_up_with_far_shorter_items():
     assert sizes == [10] * 20
 
 
+def test_unpadded_batches_share_the_cores_and_keep_their_order():
+    lengths, cores = [n % 20 + 1 for n in range(60)], torch.get_num_threads()
+
+    def run(batch):
+        assert torch.is_inference_mode_enabled()
+        assert len({lengths[index] for index in batch}) == 1
+        return [(index, threading.current_thread()) for index in batch]
+
+    torch.set_num_threads(2)
+    try:
+        int8 = Runtime(device=torch.device("cpu"), precision="int8", batch_tokens=40)
+        indices, threads = zip(*int8.in_batches(lengths, run), strict=True)
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(cores)
+    assert (indices, len(set(threads)) > 1) == (tuple(range(60)), True)
+
+
 def test_running_out_of_memory_halves_the_batch_and_loses_nothing():
     def run(batch):
         if len(batch) > 2:

@@ -12,6 +12,7 @@ from worker.pipeline.points.quoting import quote
         ("The new charger does not work as well", "The new charger does not work as well."),
         ("Plus size fits badly", "Plus size fits badly."),
         ('fits a 13"', 'Fits a 13".'),
+        ("the lid is great 🥳🥳", "The lid is great."),
         ("(the strap frays", "The strap frays."),
     ],
 )

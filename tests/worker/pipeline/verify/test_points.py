@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.support.pipeline import published_text, summarised, summary_of, workspace_of
@@ -63,3 +65,27 @@ def test_a_clause_that_fails_gives_way_to_a_quote_in_quotation_marks(clause):
 def test_a_point_is_not_repeated_in_other_words():
     texts = ["The battery is great.", "Superb battery.", "The battery is amazing for travel."]
     assert published_text(summarised(*texts, profile="fused")).count("travel") == 0
+
+
+def test_an_opinion_that_makes_two_points_of_a_sentence_is_cited_once():
+    class Lenient(StandInModels):
+        def meanings(self, texts):
+            return [replace(each, reach=0.5) for each in super().meanings(texts)]
+
+    texts = ["The lid is sturdy."] * 4 + ["The strap is soft."] * 4
+    both = ["The lid is sturdy, the strap is soft."]
+    result = summarised(*texts, *both, workspace=workspace_of(Lenient()), profile="fused")
+    (sentence,) = summary_of(result).sentences
+    assert [len(each.members) for each in sentence.points] == [5, 5]
+    assert (sentence.review_count, len(sentence.evidence)) == (9, 9)
+
+
+def test_the_matcher_is_not_trusted_where_the_verifier_disagrees_with_its_sample():
+    class Lenient(StandInModels):
+        def meanings(self, texts):
+            return [replace(each, reach=0.1) for each in super().meanings(texts)]
+
+    others = [f"The battery is heavy in room {n}." for n in range(30)]
+    texts = ["The battery died."] * 3 + others
+    result = summarised(*texts, workspace=workspace_of(Lenient()), profile="fused")
+    assert ("The battery died.", 3) in points_of(result)

@@ -53,16 +53,46 @@ def test_one_gripe_among_many_reviews_is_left_out_and_among_few_is_one_reviewers
 def test_a_split_is_said_to_be_one():
     text = text_of(*[BATTERY] * 9, *[SCREEN] * 5, *[("The screen is dim.", 2)] * 4)
     assert text == (
-        "Customers say the battery is great. Opinions on the display are split: some say the "
-        "screen is sharp, others that the screen is dim."
+        "Customers say the battery is great. Opinions are split: some say the screen is sharp, "
+        "others that it is dim."
     )
+
+
+def test_an_uneven_split_names_its_larger_side():
+    text = text_of(*[SCREEN] * 12, *[("The screen is dim.", 2)] * 4)
+    assert text == "Most customers say the screen is sharp, but some say it is dim."
+
+
+def test_two_complaints_that_clash_are_a_split():
+    text = text_of(*[("It runs small.", 2)] * 5, *[("It runs large.", 2)] * 4)
+    assert text == "Opinions are split: some say it runs small, others that it runs large."
+
+
+def test_a_small_minority_is_never_all_that_a_summary_says():
+    unquotable = [("The battery is great, see example.com.", 5)] * 9
+    assert text_of(*unquotable, WIFI, WIFI) is None
+
+
+def test_a_matter_is_spoken_of_once():
+    text = text_of(*[SCREEN] * 9, *[("The screen is bright.", 5)] * 8, *[BATTERY] * 5)
+    assert text == "Customers say the screen is sharp and the battery is great."
+
+
+def test_what_few_of_many_say_is_not_what_customers_say():
+    text = text_of(*[("Love it.", 5)] * 300, *[BATTERY] * 4, *[SCREEN] * 4)
+    assert text == "A few customers say the battery is great and the screen is sharp."
+
+
+def test_a_top_complaint_that_denies_a_point_is_set_against_it():
+    text = text_of(*[SCREEN] * 30, *[("The screen is dim.", 2)] * 3)
+    assert text == "Most customers say the screen is sharp, but a few say it is dim."
 
 
 @pytest.mark.parametrize(("others", "reports", "named"), [(40, 2, True), (40, 1, False)])
 def test_hazards_that_two_report_come_before_any_niggle(others, reports, named):
     hazards = [("It caught fire.", 1), ("It gave a shock.", 1)][:reports]
     text = text_of(*[BATTERY] * others, *[SPEAKER] * 9, *hazards)
-    assert ("Two reviewers report a safety problem" in text.partition("tinny")[0]) == named
+    assert ("two reviewers report a safety problem" in text.partition("tinny")[0]) == named
 
 
 def test_hazards_that_under_one_in_two_hundred_report_are_not_named():

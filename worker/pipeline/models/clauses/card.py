@@ -17,6 +17,8 @@ class Card(BaseModel):
     """The model that the folder's adapter applies to: a hub name or a folder."""
 
 
-def prompt(polarity: Polarity, opinions: Sequence[str]) -> str:
+def prompt(polarity: Polarity, opinions: Sequence[str], *, is_plural: bool) -> str:
+    """`is_plural` has the writer call the product "they", as one does jeans."""
     side = "praise" if polarity is Polarity.POSITIVE else "complaint"
-    return f"Shared {side}: {' | '.join(' '.join(each.split()) for each in opinions)}"
+    said = " | ".join(" ".join(each.split()) for each in opinions)
+    return f"Shared {side} about {'them' if is_plural else 'it'}: {said}"

@@ -4,11 +4,14 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any, cast
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSeq2SeqLM
+from transformers.modeling_outputs import BaseModelOutput
 
-from worker.pipeline.models.clauses.adapter import merge_adapter
+from worker.pipeline.models.adapter import merge_adapter
 from worker.pipeline.models.clauses.card import FILE, NO_POINT, Card
 from worker.pipeline.models.download import model_folder
 from worker.pipeline.models.pretrained import Pretrained
@@ -35,19 +38,34 @@ class ClauseWriter(Pretrained):
             return []
         encoded = self.tokenizer(list(prompts), truncation=True, max_length=PROMPT_TOKENS)
 
+        # Encoding is most of the work, so it is done apart, in batches with little padding.
+        states = self.runtime.on_rows(encoded, self._encode)
+
         def run(batch: list[int]) -> list[Clause]:
+            padded = pad_sequence([states[index] for index in batch], batch_first=True)
+            odds = []
+
+            # Asking for the logits would keep every step's, over the whole vocabulary.
+            def note_odds(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+                odds.append(logits.amax(1) - logits.logsumexp(1))
+                return logits
+
             output = self.model.generate(
-                **self.runtime.padded(self.tokenizer, encoded, batch),
+                encoder_outputs=BaseModelOutput(last_hidden_state=cast(torch.FloatTensor, padded)),
+                attention_mask=self.runtime.padded(self.tokenizer, encoded, batch).attention_mask,
                 do_sample=False,
                 max_new_tokens=CLAUSE_TOKENS,
-                output_logits=True,
-                return_dict_in_generate=True,
+                logits_processor=[note_odds],
             )
-            odds = torch.stack([each.float().log_softmax(1).amax(1) for each in output.logits], 1)
-            return list(map(self._clause, output.sequences[:, 1:].tolist(), odds.tolist()))
+            return list(map(self._clause, output[:, 1:].tolist(), torch.stack(odds, 1).tolist()))
 
         lengths = [len(tokens) for tokens in encoded["input_ids"]]
         return self.runtime.in_batches(lengths, run, scale=_BATCH_SCALE)
+
+    def _encode(self, encoded: Any, batch: list[int]) -> list[torch.Tensor]:
+        inputs = self.runtime.padded(self.tokenizer, encoded, batch)
+        rows = zip(self.model.encoder(**inputs).last_hidden_state, batch, strict=True)
+        return [states[: len(encoded["input_ids"][index])] for states, index in rows]
 
     def _clause(self, tokens: list[int], log_chances: list[float]) -> Clause:
         """Empty where the writer sees no point, runs on, or has no letter for part of a word."""

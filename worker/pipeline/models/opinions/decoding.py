@@ -27,14 +27,17 @@ def decode(text: str, words: Sequence[Span], scores: Vectors, topics: Sequence[s
         is_opinion = chances[list(column.POLARITIES)].sum() >= _OPINION_CHANCE
         if is_opinion and any(text[word.start].isalnum() for word in words[start:end]):
             mean = scores[start:end].mean(0)
+            clarity, danger = 1 / (1 + np.exp(-mean[[column.CLARITY, column.HAZARD]]))
+            is_hazard = kind == column.COMPLAINT and bool(danger > 1 / 2)
             marks.append(
                 Mark(
                     span=Span(words[start].start, words[end - 1].end),
                     targets=_targets(words[start:end], scores[start:end, column.TARGET]),
                     polarity=column.POLARITIES[kind],
                     strength=round(float(chances[kind]), 2),
-                    clarity=round(float(1 / (1 + np.exp(-mean[column.CLARITY]))), 2),
-                    is_hazard=kind == column.COMPLAINT and bool(mean[column.HAZARD] > 0),
+                    # A hazard reads well alone only if it is plainly one.
+                    clarity=round(float(clarity * danger**2 if is_hazard else clarity), 2),
+                    is_hazard=is_hazard,
                     topics=_topics(mean[column.FIRST_TOPIC :], topics),
                 )
             )

@@ -1,6 +1,5 @@
 """Teach an adapter to word what a few opinions share. The base model stays as it is."""
 
-import math
 import random
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -12,44 +11,36 @@ from safetensors.torch import save_file
 from transformers import AutoModelForSeq2SeqLM
 
 from worker.pipeline.errors import ModelError
-from worker.pipeline.models.clauses import adapter, card
+from worker.pipeline.models import adapter
+from worker.pipeline.models.clauses import card
 from worker.pipeline.models.clauses.writer import CLAUSE_TOKENS, PROMPT_TOKENS
 from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.local import silence_libraries
+from worker.pipeline.models.precision import has_bf16
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.runtime import Runtime
-from worker.training.clauses.examples import Example, public_rounds
+from worker.training.adapting import Adapted, adapt, matrices
 from worker.training.loop import Schedule, fit
+from worker.training.points.examples import Example, public_examples
+from worker.training.points.prompts import prompts_of
 from worker.training.run import Report, Run, data_digest
 
 BASE = "google/flan-t5-base"
 
-_FIRST_RATE = 1e-3
 _RANK = 8
-_PART_EXAMPLES = 8
+_PART_EXAMPLES = 12
 _PARTS_A_STEP = 2
 _PADDING = -100
 
 
-class _Adapted(torch.nn.Module):
-    def __init__(self, layer: torch.nn.Linear) -> None:
-        super().__init__()
-        self.layer, self.weight = layer, layer.weight
-        self.up = torch.nn.Parameter(torch.zeros(layer.out_features, _RANK))
-        self.down = torch.nn.Parameter(torch.randn(_RANK, layer.in_features))
-        self.down.data /= math.sqrt(layer.in_features)
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        outputs: torch.Tensor = self.layer(inputs) + inputs @ self.down.T @ self.up.T
-        return outputs
-
-
 def rebuild_clauses(data: Path, epochs: int, learning_rate: float, run: Run) -> Report:
-    run.progress.begin("Reading examples", None)
-    marked, as_read = public_rounds(data, run.seed)
-    run.claim_output(model="clauses", data=data_digest(as_read), tuned=True)
-    train_clauses(marked, None, epochs, _FIRST_RATE, run.first_round)
-    return train_clauses(as_read, run.first_round.output, epochs, learning_rate, run)
+    """The second round is on the pipeline's own untidy clusters, with half of the first's."""
+    examples = public_examples(data)
+    groups = [each for each in examples if not each.shown]
+    second = [*groups[::2], *(each for each in examples if each.shown)]
+    run.claim_output(model="clauses", data=data_digest(second), tuned=True)
+    train_clauses(groups, None, epochs, learning_rate, run.first_round)
+    return train_clauses(second, run.first_round.output, epochs, learning_rate, run)
 
 
 def train_clauses(
@@ -65,13 +56,7 @@ def train_clauses(
     def parts_of(epoch: int) -> list[list[tuple[str, str]]]:
         """Each holds examples of like length, since a CPU pays for padding."""
         chance = random.Random(f"{run.seed} {epoch}")
-        pairs = [
-            (
-                card.prompt(each.polarity, chance.sample(each.opinions, len(each.opinions))),
-                each.clause or card.NO_POINT,
-            )
-            for each in examples
-        ]
+        pairs = [pair for each in examples for pair in prompts_of(each, chance)]
         pairs.sort(key=lambda pair: len(tokenizer.tokenize(pair[0])) + chance.random())
         parts = [pairs[at : at + _PART_EXAMPLES] for at in range(0, len(pairs), _PART_EXAMPLES)]
         return chance.sample(parts, len(parts))
@@ -84,7 +69,7 @@ def train_clauses(
 
     def losses_at(step: int) -> Iterator[torch.Tensor]:
         epoch, place = divmod(step, steps_an_epoch)
-        for part in parts_of(epoch)[place::steps_an_epoch]:
+        for part in parts_of(epoch)[place::steps_an_epoch] or parts_of(epoch)[:1]:
             prompts, clauses = zip(*part, strict=True)
             wanted = encoded(clauses, CLAUSE_TOKENS)
             labels = wanted["input_ids"].masked_fill(wanted["attention_mask"] == 0, _PADDING)
@@ -92,21 +77,18 @@ def train_clauses(
             yield output.loss / _PARTS_A_STEP
 
     def save(folder: Path) -> None:
-        matrices = {
-            f"{name}.{part}": getattr(layer, part).detach().half().cpu()
-            for name, layer in layers.items()
-            for part in ("up", "down")
-        }
-        save_file(matrices, folder / adapter.FILE)
+        save_file(matrices(layers), folder / adapter.FILE)
         (folder / card.FILE).write_text(card.Card(base=BASE).model_dump_json() + "\n", "utf-8")
 
     schedule = Schedule(steps=epochs * steps_an_epoch, learning_rate=learning_rate)
     return {"examples": len(examples), **fit(writer.model, losses_at, save, schedule, run)}
 
 
-def _adapted(start: Path | None, run: Run) -> tuple[Pretrained, dict[str, _Adapted]]:
+def _adapted(start: Path | None, run: Run) -> tuple[Pretrained, dict[str, Adapted]]:
     silence_libraries()
     runtime = Runtime.choose(run.device, "fp32")
+    # These weights do not learn, so they need not be rounded anew at every step.
+    runtime.precision = "bf16" if has_bf16(runtime.device) else "fp32"
     try:
         writer = Pretrained(AutoModelForSeq2SeqLM, model_folder(BASE, run.progress), runtime)
     # The hub's client, transformers and safetensors share no narrower base class.
@@ -114,16 +96,5 @@ def _adapted(start: Path | None, run: Run) -> tuple[Pretrained, dict[str, _Adapt
         raise ModelError(f"Cannot load {BASE}: {first_line(error)}.") from error
     model = writer.model.requires_grad_(False)
     # The lower half of the encoder is left alone, which saves a fifth of the time.
-    blocks = {*model.encoder.block[len(model.encoder.block) // 2 :], *model.decoder.block}
-    layers = {
-        name: _Adapted(layer)
-        for prefix, block in model.named_modules()
-        if block in blocks
-        for name, layer in block.named_modules(prefix=prefix)
-        if isinstance(layer, torch.nn.Linear)
-    }
-    for name, (up, down) in (adapter.read_adapter(start) if start else {}).items():
-        layers[name].up.data, layers[name].down.data = up, down
-    for name, layer in layers.items():
-        model.set_submodule(name, layer.to(runtime.device))
-    return writer, layers
+    blocks = [*model.encoder.block[len(model.encoder.block) // 2 :], *model.decoder.block]
+    return writer, adapt(model, blocks, _RANK, start)

@@ -1,0 +1,47 @@
+"""What reviewers call the product, so that the writer can call it "it"."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from worker.pipeline.values import GENERAL, Opinion
+from worker.pipeline.words import words
+
+_PLURAL, _SINGULAR = ("they", "them", "these"), ("it", "this")
+_LEAST_VERDICTS, _VERDICT_SHARE = 3, 1 / 4
+_MOST_NAMES = 5
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Naming:
+    names: Sequence[str]
+    is_plural: bool
+    """Reviewers call it "they", as one does jeans, more often than "it"."""
+
+    def unnamed(self, opinion: Opinion) -> str:
+        """Or else "great microwave" may come out as "it is good for microwave use"."""
+        text, word = opinion.text, "products" if self.is_plural else "product"
+        targets = [each.lower() for each in opinion.targets if each.lower() in self.names]
+        # The commonest name is the product wherever it stands.
+        for name in (*targets, *self.names[:1]):
+            text = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", word, text)
+        return text
+
+
+def naming_of(opinions: Sequence[Opinion]) -> Naming:
+    """A name is a target that often gets a bare verdict."""
+    judged = Counter(target.lower() for each in opinions for target in each.targets)
+    verdicts = Counter(
+        target.lower() for each in opinions if GENERAL in each.topics for target in each.targets
+    )
+    said = Counter(word for each in opinions for word in words(each.text))
+    return Naming(
+        names=[
+            name
+            for name, count in verdicts.most_common(_MOST_NAMES)
+            if count >= max(_LEAST_VERDICTS, _VERDICT_SHARE * judged[name])
+            and name not in (*_PLURAL, *_SINGULAR)
+        ],
+        is_plural=sum(said[each] for each in _PLURAL) > sum(said[each] for each in _SINGULAR),
+    )
