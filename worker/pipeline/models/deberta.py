@@ -4,6 +4,8 @@ Its attention multiplies every token by all 512 position vectors, though a claus
 looks up only the middle 50. Leaving out the rest gives the same results in far less time.
 """
 
+from copy import copy
+from functools import partial
 from typing import Any
 
 import torch
@@ -13,11 +15,15 @@ def trim_relative_positions(model: torch.nn.Module) -> None:
     """Does nothing to other architectures."""
     for module in model.modules():
         if type(module).__name__ == "DisentangledSelfAttention" and hasattr(module, "pos_ebd_size"):
-            module.register_forward_pre_hook(_trim, with_kwargs=True)
+            module.forward = partial(_attend, module)
 
 
-def _trim(attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, Any]:
-    positions = kwargs["rel_embeddings"]
-    middle = len(positions) // 2
-    reach = attention.pos_ebd_size = min(args[0].shape[1], middle)
-    return args, {**kwargs, "rel_embeddings": positions[middle - reach : middle + reach]}
+def _attend(
+    attention: Any, states: torch.Tensor, *args: Any, rel_embeddings: torch.Tensor, **kwargs: Any
+) -> Any:
+    middle = len(rel_embeddings) // 2
+    # A copy, since other threads are running the same layer on texts of other lengths.
+    own = copy(attention)
+    reach = own.pos_ebd_size = min(states.shape[1], middle)
+    near = rel_embeddings[middle - reach : middle + reach]
+    return type(own).forward(own, states, *args, rel_embeddings=near, **kwargs)
