@@ -184,6 +184,8 @@ class KeyPoint:
 class Sentence:
     text: str
     points: tuple[KeyPoint, ...] = ()
+    sources: tuple[Opinion, ...] = ()
+    """The opinions that its words came from."""
     evidence: tuple[Opinion, ...]
     """Those that it cites."""
     review_count: int
@@ -247,8 +249,7 @@ class Summary:
     @property
     def sources(self) -> set[str]:
         """The ids of the reviews that its words came from."""
-        points = (point for sentence in self.sentences for point in sentence.points)
-        return {each.review.review_id for point in points for each in point.sources}
+        return {each.review.review_id for sentence in self.sentences for each in sentence.sources}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -13,7 +13,7 @@ from worker.pipeline.verify.support import keeps_figures, pair_of, supported
 
 _SURE, _LIKELY, _DOUBTFUL = 0.08, 0.04, -0.1
 """Margins within a point's reach."""
-_PLAIN = 0.6
+PLAIN = 0.6
 """An opinion whose side the reader is less sure of often says the opposite."""
 _SAMPLE, _MOST_CHECKED = 6, 12
 _BORNE_OUT = 2
@@ -27,7 +27,7 @@ def makers(
     the verifier goes through the closest, and only those that it passes are counted."""
     margins = _margins(points, opinions)
     likely = {
-        point: [each for each in its if its[each] >= _LIKELY and each.strength >= _PLAIN]
+        point: [each for each in its if its[each] >= _LIKELY and each.strength >= PLAIN]
         for point, its in margins.items()
     }
     samples = {point: _sample(likely[point], list(margins[point])) for point in points}

@@ -15,7 +15,7 @@ def listed(clauses: Sequence[str]) -> str:
     parts = _sharing(_sharing_ends(clauses), _BEING)
     if not any(" and " in each for each in parts):
         parts = _sharing(parts, _DOING)
-    return _series(parts)
+    return series(parts)
 
 
 def either(clauses: Sequence[str]) -> str:
@@ -46,7 +46,7 @@ def _sharing_ends(clauses: Sequence[str]) -> list[str]:
         match = _PART.fullmatch(clause)
         subjects[match[2] if match else clause].append((match[1] if match else "", clause))
     return [
-        f"{_series([subject for subject, _ in its])} are {end}" if its[1:] else its[0][1]
+        f"{series([subject for subject, _ in its])} are {end}" if its[1:] else its[0][1]
         for end, its in subjects.items()
     ]
 
@@ -58,10 +58,10 @@ def _sharing(clauses: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
         start, end = match.groups() if match and " and " not in clause else (clause, "")
         ends[start].append(end)
     # The shortest first, so that a condition stays with the words that it came with.
-    return [start + _series(sorted(its, key=lambda e: e.count(" "))) for start, its in ends.items()]
+    return [start + series(sorted(its, key=lambda e: e.count(" "))) for start, its in ends.items()]
 
 
-def _series(parts: Sequence[str]) -> str:
+def series(parts: Sequence[str]) -> str:
     *first, last = parts
     comma = "," if any(" and " in each for each in parts) else ""
     return f"{', '.join(first)}{comma} and {last}" if first else last

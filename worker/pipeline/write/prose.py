@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby
+from typing import NamedTuple
 
-from worker.pipeline.values import KeyPoint, Polarity, Sentence
-from worker.pipeline.write.joining import contrasted, either, listed
-from worker.pipeline.write.plan import Item, Plan
+from worker.pipeline.values import OVERALL, KeyPoint, Polarity, Sentence
+from worker.pipeline.write.joining import contrasted, either, listed, series
+from worker.pipeline.write.plan import Plan
 from worker.pipeline.write.quotes import in_own_words
-from worker.pipeline.write.sentences import stating
+from worker.pipeline.write.ranking import Item
+from worker.pipeline.write.sentences import stating, telling
+from worker.pipeline.write.themes import Theme
 
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()
 COUNTING_WORDS = frozenset(
     (
         *_NUMBERS,
-        *"all every most many some several few others another split older".split(),
+        *"all every most many some several few fewer others another split older".split(),
+        "mostly",
+        "mixed",
     )
 )
 """They say how many reviewers make a point."""
@@ -22,28 +27,54 @@ _SOME_SHARE, _SOME_REVIEWERS = 0.05, 10
 _MOST_CLAUSES = 3
 _LEAD_SHARE = 0.25
 """Of the first point's count. A lesser point does not share its sentence."""
-_EVEN = 2
-"""A side with so many times the count of the next is said to be the larger."""
+_BALANCES = {
+    Polarity.POSITIVE: "mostly positive",
+    Polarity.NEGATIVE: "mostly negative",
+    Polarity.NEUTRAL: "mixed",
+}
 _VERBS = {
     Polarity.POSITIVE: ("say", "mention that", "note that"),
     Polarity.NEGATIVE: ("say", "report that", "complain that"),
 }
 
 
+class _Saying(NamedTuple):
+    """A sentence, but for how it opens."""
+
+    who: str
+    what: str
+    points: Sequence[KeyPoint] = ()
+    themes: Sequence[Theme] = ()
+
+    @property
+    def reviewers(self) -> int:
+        return len((self.points or self.themes)[0].members)
+
+
 def as_prose(items: Sequence[Item], plan: Plan) -> list[Sentence]:
     """The larger side, the other, then any split. Hazards come before other complaints."""
     splits = [each for each in items if each.is_split]
     plain = [each for each in items if not (each.is_split or each.hazard_reports)]
-    larger = [each for each in plain if each.points[0].polarity is plan.side]
+    balance = []
+    if plan.aspect != OVERALL:
+        balance = [
+            _balance(e.theme) for e in plain if e.theme and not _shows_balance(items, e.theme)
+        ]
+        plain = [each for each in plain if not each.theme]
+    larger = [each for each in plain if each.polarity is plan.side]
     # What most say leads, though a minority denies it.
-    is_led = items[0].points[0].polarity is plan.side and items[0].is_split
-    leading = splits[:1] if is_led and _has_majority(items[0].points) else []
-    opening = [*_splits(leading, plan, opens=True), *_side(larger, plan, opens=not leading)]
+    leading = [each for each in items[:1] if each.polarity is plan.side and each.has_majority]
+    opening = [
+        *balance,
+        *_splits(leading, plan, opens=not balance),
+        *_side(larger, plan, opens=not (balance or leading)),
+    ]
     follows_praise = bool(opening) and plan.side is Polarity.POSITIVE
     hazards = [_hazard(each, turns=follows_praise) for each in items if each.hazard_reports]
     first = [*opening, *hazards] if follows_praise else [*hazards, *opening]
     smaller = [each for each in plain if each not in larger]
-    turns = bool(opening) and not (follows_praise and hazards)
+    is_mixed = any(each.polarity is Polarity.NEUTRAL for each in items)
+    turns = bool(opening[len(balance) * is_mixed :]) and not (follows_praise and hazards)
     last = _splits(splits[len(leading) :], plan, opens=False)
     return [*first, *_side(smaller, plan, opens=not first, turns=turns), *last]
 
@@ -61,29 +92,26 @@ def quantifier(count: int, reviewers: int) -> str:
 def _side(
     items: Sequence[Item], plan: Plan, *, opens: bool, turns: bool = False
 ) -> Iterator[Sentence]:
-    current = [each.points[0] for each in items if not each.has_stopped]
+    if not items:
+        return
+    side = items[0].polarity
+    current = [point for each in items if not each.has_stopped for point in each.points]
     worded = sorted((each for each in current if each.clause), key=lambda p: -len(p.members))
-    verbs = cycle(_VERBS[items[0].points[0].polarity] if items else ("",))
+    verbs = cycle(_VERBS[side])
     common = max(_SOME_SHARE * plan.reviewers, 3)
-    if opens and worded and len(worded[0].members) >= common and worded[0].polarity is plan.side:
+    if opens and worded and len(worded[0].members) >= common and side is plan.side:
         least = max(_LEAD_SHARE * len(worded[0].members), 3)
         lead = [each for each in worded[:_MOST_CLAUSES] if len(each.members) >= least]
         yield stating(f"Customers {next(verbs)} {_listed(lead)}.", lead)
         worded, opens = worded[len(lead) :], False
-    for who, alike in groupby(worded, lambda each: quantifier(len(each.members), plan.reviewers)):
-        its = list(alike)
-        size = 2 if who == "one" else _MOST_CLAUSES
-        for start in range(0, len(its), size):
-            points, verb = its[start : start + size], next(verbs)
-            if who == "one":
-                said = f"one reviewer says {', and another that '.join(_clauses(points))}"
-                if len({each.members[0].review.voice for each in points}) < len(points):
-                    said = f"one reviewer says {_listed(points)}"
-            else:
-                people = _people(who, opens=opens)
-                said = f"{who}{people} {'also ' if start else ''}{verb} {_listed(points)}"
-            yield stating(_sentence(f"however, {said}" if turns else said), points)
-            opens = turns = False
+    sayings = list(_points(worded, verbs, plan))
+    if themes := [each.theme for each in items if each.theme]:
+        sayings.append(_complaints(themes, plan))
+    for saying in sorted(sayings, key=lambda each: -each.reviewers):
+        said = f"{saying.who}{_people(saying.who, opens=opens)} {saying.what}"
+        text = _sentence(f"however, {said}" if turns else said)
+        yield telling(text, saying.themes) if saying.themes else stating(text, saying.points)
+        opens = turns = False
     for point in (each for each in current if not each.clause):
         own = in_own_words(point)
         yield stating(f"One reviewer writes: “{own.text}”", [own])
@@ -91,16 +119,57 @@ def _side(
         yield stating(f"Older reviews say {point.clause}, but recent ones seldom do.", [point])
 
 
+def _points(worded: Sequence[KeyPoint], verbs: Iterator[str], plan: Plan) -> Iterator[_Saying]:
+    for who, alike in groupby(worded, lambda each: _who(each, plan)):
+        its = list(alike)
+        size = 2 if who == "one" else _MOST_CLAUSES
+        for start in range(0, len(its), size):
+            points, verb = its[start : start + size], next(verbs)
+            if who != "one":
+                what = f"{'also ' if start else ''}{verb} {_listed(points)}"
+            elif len({each.members[0].review.voice for each in points}) < len(points):
+                what = f"says {_listed(points)}"
+            else:
+                what = f"says {', and another that '.join(_clauses(points))}"
+            yield _Saying(who, what, points=points)
+
+
+def _complaints(themes: Sequence[Theme], plan: Plan) -> _Saying:
+    """As in "many are unhappy with the lid and the handle, and some with the price"."""
+    (who, first), *others = (
+        (who, series([f"the {each.aspect}" for each in alike]))
+        for who, alike in groupby(themes, lambda each: _who(each, plan))
+    )
+    what = series([f"are unhappy with {first}", *(f"{n} with {about}" for n, about in others)])
+    return _Saying(who, what, themes=themes)
+
+
+def _balance(theme: Theme) -> Sentence:
+    return telling(f"Comments on the {theme.aspect} are {_BALANCES[theme.polarity]}.", [theme])
+
+
+def _shows_balance(items: Sequence[Item], theme: Theme) -> bool:
+    """A summary that is one split needs no word that opinion is mixed."""
+    return theme.polarity is Polarity.NEUTRAL and items[0].is_split
+
+
+def _who(said: KeyPoint | Theme, plan: Plan) -> str:
+    """Where most complain, "many" for the praise would drown them."""
+    who = quantifier(len(said.members), plan.reviewers)
+    is_outvoted = said.polarity is Polarity.POSITIVE and plan.side is Polarity.NEGATIVE
+    return "some" if is_outvoted and who == "many" else who
+
+
 def _splits(items: Sequence[Item], plan: Plan, *, opens: bool) -> Iterator[Sentence]:
     frame = "opinions are split: "
     for item in items:
         points = [each if each.clause else in_own_words(each) for each in item.points]
-        if _has_majority(points):
+        if item.has_majority:
             first, *others = contrasted(_clauses(points))
             larger, smaller = (quantifier(len(e.members), plan.reviewers) for e in points[:2])
             smaller = "some" if smaller == "many" else smaller
             people = _people(larger, opens=opens)
-            who = "others say" if smaller == larger else f"{smaller} say{'s' * (smaller == 'one')}"
+            who = "fewer say" if smaller == larger else f"{smaller} say{'s' * (smaller == 'one')}"
             said = f"{larger}{people} say {first}, but {who} {either(others)}"
         else:
             # Of three sides, the two complaints go together.
@@ -112,11 +181,7 @@ def _splits(items: Sequence[Item], plan: Plan, *, opens: bool) -> Iterator[Sente
 
 
 def _people(who: str, *, opens: bool) -> str:
-    return " reviewers" if who == "two" else " customers" if opens else ""
-
-
-def _has_majority(sides: Sequence[KeyPoint]) -> bool:
-    return len(sides[0].members) >= _EVEN * len(sides[1].members)
+    return {"one": " reviewer", "two": " reviewers"}.get(who, " customers" if opens else "")
 
 
 def _hazard(item: Item, *, turns: bool) -> Sentence:

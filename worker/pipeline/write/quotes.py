@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from worker.pipeline.points.quoting import quote
 from worker.pipeline.values import KeyPoint, Polarity, Sentence
-from worker.pipeline.write.plan import Item, Plan
+from worker.pipeline.write.plan import Plan
+from worker.pipeline.write.ranking import Item
 from worker.pipeline.write.sentences import citable, stating
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import KeyPoint, Opinion, Sentence
-from worker.pipeline.write.plan import Item, Plan
+from worker.pipeline.values import KeyPoint, Opinion, Polarity, Sentence
+from worker.pipeline.write.plan import Plan
+from worker.pipeline.write.ranking import Item
+from worker.pipeline.write.themes import Theme
 
 MAX_CITATIONS = 5
 """For each key point that a sentence rests on. They are a sample of its members."""
@@ -35,6 +37,7 @@ def stating(text: str, points: Sequence[KeyPoint], behind: Sequence[Opinion] = (
     return Sentence(
         text=text,
         points=tuple(points),
+        sources=tuple(each for point in points for each in point.sources),
         # One opinion may make several of the points.
         evidence=tuple(dict.fromkeys(cited)),
         review_count=len({each.review.voice for each in (*members, *behind)}),
@@ -42,5 +45,24 @@ def stating(text: str, points: Sequence[KeyPoint], behind: Sequence[Opinion] = (
     )
 
 
-def citable(point: KeyPoint) -> list[Opinion]:
+def telling(text: str, themes: Sequence[Theme]) -> Sentence:
+    """A sentence that rests on no key point. It cites each side that it speaks of."""
+    cited = (
+        each
+        for theme in themes
+        for side in Polarity
+        for each in [one for one in citable(theme) if one.polarity is side][:MAX_CITATIONS]
+    )
+    # A discovered aspect's name is a reviewer's word, which a takedown has to reach.
+    naming = ([e for e in theme.members if theme.aspect in e.text.lower()] for theme in themes)
+    return Sentence(
+        text=text,
+        sources=tuple(its[0] for its in naming if its),
+        evidence=tuple(dict.fromkeys(cited)),
+        review_count=len({each.review.voice for theme in themes for each in theme.members}),
+        generated=True,
+    )
+
+
+def citable(point: KeyPoint | Theme) -> list[Opinion]:
     return [each for each in point.members if each.clarity]

@@ -121,3 +121,14 @@ def test_a_sentence_counts_all_behind_it_and_cites_a_sample():
 
 def test_a_never_quote_phrase_reaches_the_frames_too():
     assert "few" not in text_of(*[BATTERY] * 30, *[WIFI] * 3, never_quote=("a few",))
+
+
+def test_a_side_that_far_more_raise_in_other_words_is_the_larger():
+    others = [(f"The screen is bright {n} {n + 50} {n + 99}.", 5) for n in range(12)]
+    text = text_of(*[SCREEN] * 5, *[("The screen is dim.", 2)] * 4, *others)
+    assert text == "Many customers say the screen is sharp, but some say it is dim."
+
+
+def test_where_most_complain_the_praise_is_one_point_and_never_manys():
+    text = text_of(*[WIFI] * 30, *[BATTERY] * 7, *[SCREEN] * 6)
+    assert text == "Customers say the wifi drops. However, some say the battery is great."

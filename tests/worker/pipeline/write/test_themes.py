@@ -1,0 +1,78 @@
+"""What many raise in unlike words is told by its aspect."""
+
+from tests.support.pipeline import summarised, summary_of
+from worker.pipeline.values import Review
+
+SCREEN = ("The screen is sharp.", 5)
+GRIPES = [
+    (f"The battery {said}.", 2)
+    for said in (
+        "died on a ferry crossing",
+        "is weak whenever frost comes",
+        "drops overnight in standby mode",
+        "rattles inside its plastic housing",
+        "leaks some brown fluid",
+        "is heavy for long hikes",
+    )
+]
+PRAISE = [
+    (f"The battery {said}.", 5)
+    for said in (
+        "lasts through any lecture",
+        "is quick with solar panels",
+        "is easy to swap outdoors",
+        "is light for travel bags",
+    )
+]
+
+
+def summary(*reviews, aspect="overall", profile="fused"):
+    return summary_of(summarised(*reviews, profile=profile), aspect)
+
+
+def test_a_common_complaint_that_no_point_holds_is_named_with_its_reviews():
+    first, second = summary(*[SCREEN] * 20, *GRIPES).sentences
+    assert first.text == "Customers say the screen is sharp."
+    assert second.text == "However, many are unhappy with the battery."
+    assert (second.review_count, len(second.evidence)) == (6, 5)
+    assert all("battery" in each.text for each in second.evidence)
+
+
+def test_a_rare_complaint_is_not_named():
+    assert "battery" not in summary(*[SCREEN] * 80, *GRIPES).text
+
+
+def test_an_aspect_that_more_praise_is_not_named_as_a_complaint():
+    assert "unhappy" not in summary(*[SCREEN] * 20, *GRIPES[:4], *PRAISE).text
+
+
+def test_a_complaint_that_a_point_states_is_not_named_again():
+    text = summary(*[SCREEN] * 20, *GRIPES, *[("The battery is weak.", 2)] * 4).text
+    assert "the battery is weak" in text
+    assert "unhappy" not in text
+
+
+def test_an_aspect_of_scattered_opinions_opens_with_their_balance():
+    text = summary(*[SCREEN] * 20, *GRIPES, aspect="battery").text
+    assert text.startswith("Comments on the battery are mostly negative.")
+
+
+def test_mixed_comments_cite_both_sides():
+    first, *_ = summary(*[SCREEN] * 20, *GRIPES, *PRAISE, aspect="battery").sentences
+    assert (first.text, first.review_count) == ("Comments on the battery are mixed.", 10)
+    assert {each.polarity for each in first.evidence} == {"positive", "negative"}
+
+
+def test_a_hidden_review_counts_toward_a_theme_and_is_not_cited():
+    gripes = [
+        Review(review_id=f"g{n}", text=text, rating=rating, hidden=n > 0)
+        for n, (text, rating) in enumerate(GRIPES)
+    ]
+    found = summary(*[SCREEN] * 20, *gripes)
+    last = found.sentences[-1]
+    assert (last.review_count, [each.review.review_id for each in last.evidence]) == (6, ["g0"])
+    assert "g0" in found.sources
+
+
+def test_quotes_have_no_themes():
+    assert "unhappy" not in summary(*[SCREEN] * 20, *GRIPES, profile="fast").text
