@@ -38,7 +38,9 @@ def test_the_comparison_has_every_system_and_resumes_from_its_cache(evaluate, mo
     for system in ("Copycat", "BART", "MRCBert"):
         assert first[system]["summaries"] == first[f"{system}, preprocessed"]["summaries"] == 10
         assert first[system]["R2 precision"] > first[f"{system}, preprocessed"]["R2 precision"]
-    assert first["BART"]["support"] == first["revsum, fused"]["support"] == 1
+    assert first["BART"]["support"] == 1
+    # Each aspect has a key point, and a sentence on the balance, which no one review bears out.
+    assert first["revsum, fused"]["support"] == 0.5
     assert first["authors' MRCBert, scored here"]["support"] == 0
     # The mean rating is 3, one star from the guess: 1 - log6(2).
     assert first["always four stars"] == {"sentiment": pytest.approx(0.613, abs=0.001)}

@@ -73,8 +73,8 @@ def as_prose(items: Sequence[Item], plan: Plan) -> list[Sentence]:
     hazards = [_hazard(each, turns=follows_praise) for each in items if each.hazard_reports]
     first = [*opening, *hazards] if follows_praise else [*hazards, *opening]
     smaller = [each for each in plain if each not in larger]
-    is_mixed = any(each.polarity is Polarity.NEUTRAL for each in items)
-    turns = bool(opening[len(balance) * is_mixed :]) and not (follows_praise and hazards)
+    one_sided = opening[len(balance) :] if _is_mixed(items) else opening
+    turns = bool(one_sided) and not (follows_praise and hazards)
     last = _splits(splits[len(leading) :], plan, opens=False)
     return [*first, *_side(smaller, plan, opens=not first, turns=turns), *last]
 
@@ -153,9 +153,15 @@ def _shows_balance(items: Sequence[Item], theme: Theme) -> bool:
     return theme.polarity is Polarity.NEUTRAL and items[0].is_split
 
 
+def _is_mixed(items: Sequence[Item]) -> bool:
+    return any(each.polarity is Polarity.NEUTRAL for each in items)
+
+
 def _who(said: KeyPoint | Theme, plan: Plan) -> str:
-    """Where most complain, "many" for the praise would drown them."""
+    """No word claims more than the balance of the whole bears out."""
     who = quantifier(len(said.members), plan.reviewers)
+    if who == "most" and _is_mixed(plan.items):
+        who = "many"
     is_outvoted = said.polarity is Polarity.POSITIVE and plan.side is Polarity.NEGATIVE
     return "some" if is_outvoted and who == "many" else who
 

@@ -53,7 +53,7 @@ class Item:
 
 def ranked_items(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[Item]:
     """The specific before bare verdicts, and a matter that many raise before one that few do."""
-    stopped = {each for each in points if has_stopped(each, group)}
+    stopped = {each for each in points if has_stopped(each.members, group)}
     backing = _backing(group, points)
 
     def worth(point: KeyPoint) -> float:

@@ -1,6 +1,8 @@
 """A fault that was mended, or a virtue that was lost, should not speak for today's product."""
 
-from worker.pipeline.values import Group, KeyPoint
+from collections.abc import Sequence
+
+from worker.pipeline.values import Group, Opinion
 
 _RECENT_SHARE = 0.25
 _EXPECTED_REVIEWS = 4
@@ -8,10 +10,10 @@ _EXPECTED_REVIEWS = 4
 _FALL = 0.15
 
 
-def has_stopped(point: KeyPoint, group: Group) -> bool:
-    """The newest quarter of the dated reviews make it far less often than those before."""
+def has_stopped(members: Sequence[Opinion], group: Group) -> bool:
+    """The newest quarter of the dated reviews make a point far less often than those before."""
     dates = group.dates
-    made = [each.review.created_at for each in point.members if each.review.created_at]
+    made = [each.review.created_at for each in members if each.review.created_at]
     if not (dates and made):
         return False
     since = dates[int((1 - _RECENT_SHARE) * len(dates))]

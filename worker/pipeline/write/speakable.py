@@ -31,10 +31,12 @@ def needed_quotes(
     told = {each.polarity for each in broad}
     kept = []
     if all(each.polarity is not larger for each in worded):
-        if told.isdisjoint((larger, Polarity.NEUTRAL)):
-            fallbacks = [*quotes, *sorted(points, key=lambda each: -each.weight)]
-        else:
+        if larger in told:
+            fallbacks = quotes
+        elif Polarity.NEUTRAL in told:
             fallbacks = [each for each in quotes if len(each.members) > 1]
+        else:
+            fallbacks = [*quotes, *sorted(points, key=lambda each: -each.weight)]
         kept += [each for each in fallbacks if each.polarity is larger][:1]
     if told:
         return kept

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from worker.pipeline.values import OVERALL, Group, KeyPoint, Opinion, Polarity
 from worker.pipeline.verify.members import PLAIN
+from worker.pipeline.write.recency import has_stopped
 
 _COMMON_SHARE, _COMMON_REVIEWERS = 0.1, 4
 _SHARE_OF_FEW = 1 / 4
@@ -32,7 +33,8 @@ def themes(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[The
         found = _common_complaints(opinions, stated, reviewers)
     else:
         found = _balance(group.aspect, opinions, stated)
-    return [each for each in found if any(member.clarity for member in each.members)]
+    current = (each for each in found if not has_stopped(each.members, group))
+    return [each for each in current if any(member.clarity for member in each.members)]
 
 
 def _common_complaints(

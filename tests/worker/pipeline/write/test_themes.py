@@ -1,5 +1,7 @@
 """What many raise in unlike words is told by its aspect."""
 
+from datetime import UTC, datetime, timedelta
+
 from tests.support.pipeline import summarised, summary_of
 from worker.pipeline.values import Review
 
@@ -72,6 +74,20 @@ def test_a_hidden_review_counts_toward_a_theme_and_is_not_cited():
     last = found.sentences[-1]
     assert (last.review_count, [each.review.review_id for each in last.evidence]) == (6, ["g0"])
     assert "g0" in found.sources
+
+
+def test_a_theme_that_recent_reviews_do_not_raise_is_not_named():
+    def text_of(reviews):
+        start = datetime(2026, 1, 1, tzinfo=UTC)
+        dated = (
+            Review(review_id=f"r{n}", text=text, rating=stars, created_at=start + timedelta(n))
+            for n, (text, stars) in enumerate(reviews)
+        )
+        return summary(*dated).text
+
+    gripes = [(f"The battery died {n} {n + 50} {n + 99}.", 2) for n in range(15)]
+    assert "unhappy with the battery" in text_of([*[SCREEN] * 25, *gripes])
+    assert "unhappy" not in text_of([*gripes, *[SCREEN] * 25])
 
 
 def test_quotes_have_no_themes():
