@@ -27,7 +27,6 @@ class Plan:
     """The most needed first. A summary takes those that fit its length."""
     points: Sequence[KeyPoint]
     """All that the group's reviews make, with its own members, the most widely made first."""
-    aspect: str
     side: Polarity
     """The one that most reviewers are on."""
     reviewers: int
@@ -57,27 +56,27 @@ def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) ->
     broad: list[Theme] = []
     if in_prose:
         worded = list(filter(is_sure, usable))
-        broad = themes(group, worded, reviewers)
+        stated = ranked_items(group, worded, reviewers, in_prose=True)
+        broad = themes(group, [point for each in stated for point in each.points], reviewers)
+        worded = [each for each in worded if not any(e.outweighs(each) for e in broad)]
         usable = worded + needed_quotes(usable, worded, broad, side, reviewers)
     minority = min(praise, complaint) / max(praise + complaint, 1)
     # A shopper always hears the top complaint. Praise has to be common to be heard among them.
     if side is Polarity.NEGATIVE and minority < _HEARD_SHARE:
         usable = [each for each in usable if each.polarity is side] or usable
-    ranked = ranked_items(group, usable, reviewers)
+    ranked = ranked_items(group, usable, reviewers, in_prose=in_prose)
     lead = [e for e in ranked if e.polarity is side and not e.has_stopped][:1]
     other = [each for each in ranked if each.polarity is not side]
     top = [each for each in other[:1] if len(each.points[0].members) > 1 or minority > _HEARD_SHARE]
     heard = {each.polarity for each in broad} | {p.polarity for e in ranked for p in e.points}
     if minority < SPLIT_SHARE and heard.isdisjoint((side, Polarity.NEUTRAL)):
         # The few would be taken to speak for all.
-        return Plan(
-            items=hazards, points=points, aspect=group.aspect, side=side, reviewers=reviewers
-        )
+        return Plan(items=hazards, points=points, side=side, reviewers=reviewers)
     most = 1 if side is Polarity.NEGATIVE and minority < _EVEN_SHARE else _MOST_OF_MINORITY
     rest = (each for each in ranked if each not in other[most:] or each.is_split)
     told = (Item(theme=each) for each in broad)
     items = list(dict.fromkeys((*lead, *hazards, *top, *told, *rest)))
-    return Plan(items=items, points=points, aspect=group.aspect, side=side, reviewers=reviewers)
+    return Plan(items=items, points=points, side=side, reviewers=reviewers)
 
 
 def _least(reviewers: int) -> float:

@@ -54,13 +54,9 @@ class _Saying(NamedTuple):
 def as_prose(items: Sequence[Item], plan: Plan) -> list[Sentence]:
     """The larger side, the other, then any split. Hazards come before other complaints."""
     splits = [each for each in items if each.is_split]
-    plain = [each for each in items if not (each.is_split or each.hazard_reports)]
-    balance = []
-    if plan.aspect != OVERALL:
-        balance = [
-            _balance(e.theme) for e in plain if e.theme and not _shows_balance(items, e.theme)
-        ]
-        plain = [each for each in plain if not each.theme]
+    sums = [each.theme for each in items if each.theme and each.theme.is_balance]
+    plain = [e for e in items if not (e.is_split or e.hazard_reports or e.theme in sums)]
+    balance = [_balance(each) for each in sums if not _shows_balance(items, each)]
     larger = [each for each in plain if each.polarity is plan.side]
     # What most say leads, though a minority denies it.
     leading = [each for each in items[:1] if each.polarity is plan.side and each.has_majority]
@@ -106,7 +102,7 @@ def _side(
         worded, opens = worded[len(lead) :], False
     sayings = list(_points(worded, verbs, plan))
     if themes := [each.theme for each in items if each.theme]:
-        sayings.append(_complaints(themes, plan))
+        sayings.append(_on_themes(themes, plan))
     for saying in sorted(sayings, key=lambda each: -each.reviewers):
         said = f"{saying.who}{_people(saying.who, opens=opens)} {saying.what}"
         text = _sentence(f"however, {said}" if turns else said)
@@ -134,13 +130,16 @@ def _points(worded: Sequence[KeyPoint], verbs: Iterator[str], plan: Plan) -> Ite
             yield _Saying(who, what, points=points)
 
 
-def _complaints(themes: Sequence[Theme], plan: Plan) -> _Saying:
+def _on_themes(themes: Sequence[Theme], plan: Plan) -> _Saying:
     """As in "many are unhappy with the lid and the handle, and some with the price"."""
+    if themes[0].aspect == OVERALL:
+        return _Saying(_who(themes[0], plan), "are disappointed", themes=themes)
+    mood = "happy" if themes[0].polarity is Polarity.POSITIVE else "unhappy"
     (who, first), *others = (
         (who, series([f"the {each.aspect}" for each in alike]))
         for who, alike in groupby(themes, lambda each: _who(each, plan))
     )
-    what = series([f"are unhappy with {first}", *(f"{n} with {about}" for n, about in others)])
+    what = series([f"are {mood} with {first}", *(f"{n} with {about}" for n, about in others)])
     return _Saying(who, what, themes=themes)
 
 

@@ -23,7 +23,7 @@ _CROWD = 30
 _ENOUGH_SPECIFIC = 2
 """A side with so many points that several make needs no bare verdict."""
 _ENOUGH_SHARED = 3
-"""A side with so many points has no need of one that a single reviewer makes."""
+"""A side with so many points has no need of a minor one."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -51,7 +51,9 @@ class Item:
         return replace(self, points=self.points[: 1 + self.is_split])
 
 
-def ranked_items(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[Item]:
+def ranked_items(
+    group: Group, points: Sequence[KeyPoint], reviewers: int, *, in_prose: bool
+) -> list[Item]:
     """The specific before bare verdicts, and a matter that many raise before one that few do."""
     stopped = {each for each in points if has_stopped(each.members, group)}
     backing = _backing(group, points)
@@ -64,7 +66,7 @@ def ranked_items(group: Group, points: Sequence[KeyPoint], reviewers: int) -> li
     items: list[Item] = []
     for point in waiting:
         said = [each for item in items for each in item.points]
-        if not _adds_to(said, point, reviewers):
+        if not _adds_to(said, point, reviewers, in_prose=in_prose):
             continue
         denied = (
             e for e in items if not (e.is_split or e.has_stopped) and point.clashes(e.points[0])
@@ -104,7 +106,7 @@ def _split(sides: tuple[KeyPoint, ...], backing: Mapping[KeyPoint, float]) -> It
     return Item(points=sides, is_split=True, has_majority=is_uneven or is_backed)
 
 
-def _adds_to(said: Sequence[KeyPoint], point: KeyPoint, reviewers: int) -> bool:
+def _adds_to(said: Sequence[KeyPoint], point: KeyPoint, reviewers: int, *, in_prose: bool) -> bool:
     """A matter is spoken of once, unless its minority has the top point of their side."""
     its_side = [each for each in said if each.polarity is point.polarity]
     if any(map(point.overlaps, said)):
@@ -118,7 +120,9 @@ def _adds_to(said: Sequence[KeyPoint], point: KeyPoint, reviewers: int) -> bool:
     if any(map(point.clashes, said)) or (reviewers > _CROWD and len(point.members) <= 2):
         return False
     largest = max(len(each.members) for each in its_side)
-    return len(point.members) > max(1, _MINOR_SHARE * largest) or len(its_side) < _ENOUGH_SHARED
+    # "One reviewer says" soon palls, whereas every quote is one reviewer's.
+    is_minor = len(point.members) <= _MINOR_SHARE * largest or (in_prose and not point.members[1:])
+    return not is_minor or len(its_side) < _ENOUGH_SHARED
 
 
 def _sides(point: KeyPoint, others: Iterable[KeyPoint]) -> tuple[KeyPoint, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from worker.pipeline.values import KeyPoint, Polarity
+from worker.pipeline.values import OVERALL, KeyPoint, Polarity
 from worker.pipeline.write.themes import Theme
 
 _SURE_ALONE, _EASING = 0.75, 0.05
@@ -38,7 +38,7 @@ def needed_quotes(
         else:
             fallbacks = [*quotes, *sorted(points, key=lambda each: -each.weight)]
         kept += [each for each in fallbacks if each.polarity is larger][:1]
-    if told:
+    if any(each.aspect != OVERALL for each in broad):
         return kept
     if all(each.polarity is not Polarity.NEGATIVE or each.is_verdict for each in (*worded, *kept)):
         least = 1 if larger is Polarity.NEGATIVE else min(max(reviewers * _QUOTED_SHARE, 2), 4)

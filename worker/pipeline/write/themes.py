@@ -1,16 +1,15 @@
 """What many raise in words too various for one key point, told by its aspect alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from worker.pipeline.values import OVERALL, Group, KeyPoint, Opinion, Polarity
+from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Opinion, Polarity
 from worker.pipeline.verify.members import PLAIN
 from worker.pipeline.write.recency import has_stopped
 
 _COMMON_SHARE, _COMMON_REVIEWERS = 0.1, 4
-_SHARE_OF_FEW = 1 / 4
-"""Where no complaint is stated, two reviewers are enough if they are this share of all."""
+_LARGE_SHARE = 1 / 4
 _MOST_THEMES = 3
 _MIXED_SHARE = 1 / 3
 _TELLING_REVIEWERS, _TELLING_SHARE = 3, 2 / 3
@@ -24,6 +23,13 @@ class Theme:
     """Neutral where opinion is mixed."""
     members: tuple[Opinion, ...]
     """One for each reviewer on a side. Those that read best come first."""
+    is_balance: bool = False
+    """It sums up all the comments on the aspect."""
+
+    def outweighs(self, point: KeyPoint) -> bool:
+        """Beside a count of all who agree, "one reviewer says" would understate them."""
+        is_same = point.polarity is self.polarity and self.aspect in point.aspects
+        return is_same and not (self.is_balance or point.members[1:])
 
 
 def themes(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[Theme]:
@@ -31,6 +37,7 @@ def themes(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[The
     opinions = [each for each in group.opinions if each.strength >= PLAIN]
     if group.aspect == OVERALL:
         found = _common_complaints(opinions, stated, reviewers)
+        found = found or _discontent(group, opinions, stated, reviewers)
     else:
         found = _balance(group.aspect, opinions, stated)
     current = (each for each in found if not has_stopped(each.members, group))
@@ -42,16 +49,18 @@ def _common_complaints(
 ) -> list[Theme]:
     least = max(_COMMON_SHARE * reviewers, _COMMON_REVIEWERS)
     if all(each.polarity is not Polarity.NEGATIVE or each.is_verdict for each in stated):
-        least = min(least, max(_SHARE_OF_FEW * reviewers, 2))
+        least = min(least, max(_LARGE_SHARE * reviewers, 2))
     by_aspect = defaultdict(list)
     for opinion in opinions:
         for aspect in opinion.aspects:
             by_aspect[aspect].append(opinion)
-    candidates = []
-    for aspect, its in sorted(by_aspect.items()):
-        praise, complaint = _sides(aspect, its)
-        if len(complaint.members) > len(praise.members) and not _is_told(complaint, stated):
-            candidates.append(complaint)
+    candidates = [
+        complaint
+        for praise, complaint in (_sides(*each) for each in sorted(by_aspect.items()))
+        if len(complaint.members) > len(praise.members)
+        and _is_one_thing(complaint)
+        and not _is_told(complaint, stated)
+    ]
     told = {member for point in stated for member in point.members}
     found = []
     for theme in sorted(candidates, key=lambda each: -len(each.members)):
@@ -61,13 +70,28 @@ def _common_complaints(
     return found[:_MOST_THEMES]
 
 
+def _discontent(
+    group: Group, opinions: Sequence[Opinion], stated: Sequence[KeyPoint], reviewers: int
+) -> list[Theme]:
+    """Where many are against the product, each for a reason of their own."""
+    against = [each for each in opinions if each.review.voice in group.voices[Polarity.NEGATIVE]]
+    _, complaint = _sides(OVERALL, against)
+    is_heard = any(each.polarity is Polarity.NEGATIVE and each.members[1:] for each in stated)
+    is_common = len(complaint.members) >= max(_LARGE_SHARE * reviewers, 2)
+    return [complaint] if is_common and not is_heard and group.rating == ALL_RATINGS else []
+
+
 def _balance(aspect: str, opinions: Sequence[Opinion], stated: Sequence[KeyPoint]) -> list[Theme]:
     smaller, larger = sorted(_sides(aspect, opinions), key=lambda each: len(each.members))
     both = _best_first((*larger.members, *smaller.members))
     if len(smaller.members) < max(_MIXED_SHARE * len(both), 2):
-        is_needed = len(larger.members) >= 2 * max(len(smaller.members), 1)
-        return [larger] if is_needed and not _is_told(larger, stated) else []
-    return [Theme(aspect=aspect, polarity=Polarity.NEUTRAL, members=both)]
+        is_clear = len(larger.members) >= 2 * max(len(smaller.members), 1)
+        is_needed = is_clear and not _is_told(larger, stated)
+        return [replace(larger, is_balance=True)] if is_needed else []
+    unheard = [each for each in (larger, smaller) if _share_stated(each, stated) < _LARGE_SHARE]
+    if len(unheard) == 1:
+        return unheard
+    return [Theme(aspect=aspect, polarity=Polarity.NEUTRAL, members=both, is_balance=True)]
 
 
 def _sides(aspect: str, opinions: Sequence[Opinion]) -> list[Theme]:
@@ -84,6 +108,12 @@ def _best_first(opinions: Iterable[Opinion]) -> tuple[Opinion, ...]:
     return tuple(sorted(opinions, key=lambda each: -round(each.polish * each.strength, 2)))
 
 
+def _is_one_thing(theme: Theme) -> bool:
+    """An aspect that is the maker's name, say, gathers complaints of every kind."""
+    subjects = Counter(each.subject for each in theme.members)
+    return 2 * max(subjects.values()) >= len(theme.members)
+
+
 def _is_told(theme: Theme, stated: Sequence[KeyPoint]) -> bool:
     least = min(_TELLING_REVIEWERS, _TELLING_SHARE * len(theme.members))
     return any(
@@ -92,3 +122,8 @@ def _is_told(theme: Theme, stated: Sequence[KeyPoint]) -> bool:
         and len(each.members) >= least
         for each in stated
     )
+
+
+def _share_stated(theme: Theme, stated: Sequence[KeyPoint]) -> float:
+    its_side = (each for each in stated if each.polarity is theme.polarity)
+    return len({m.review.voice for each in its_side for m in each.members}) / len(theme.members)

@@ -132,3 +132,9 @@ def test_a_side_that_far_more_raise_in_other_words_is_the_larger():
 def test_where_most_complain_the_praise_is_one_point_and_never_manys():
     text = text_of(*[WIFI] * 30, *[BATTERY] * 7, *[SCREEN] * 6)
     assert text == "Customers say the wifi drops. However, some say the battery is great."
+
+
+def test_quotes_fill_their_length_with_single_reviewers_points_and_prose_does_not():
+    reviews = [(f"The {each} is great.", 5) for each in "wifi camera lid keyboard strap".split()]
+    quoted = summary_of(summarised(*reviews, profile="fast")).text
+    assert (quoted.count("great"), text_of(*reviews).count("the ")) == (5, 3)

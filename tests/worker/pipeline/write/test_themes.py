@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from tests.support.pipeline import summarised, summary_of
+from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.values import Review
 
 SCREEN = ("The screen is sharp.", 5)
@@ -92,3 +93,24 @@ def test_a_theme_that_recent_reviews_do_not_raise_is_not_named():
 
 def test_quotes_have_no_themes():
     assert "unhappy" not in summary(*[SCREEN] * 20, *GRIPES, profile="fast").text
+
+
+def test_where_only_one_side_of_a_mixed_aspect_has_a_point_the_other_is_counted():
+    text = summary(*[("The battery is great.", 5)] * 8, *GRIPES, aspect="battery").text
+    assert text == "Customers say the battery is great. However, many are unhappy with the battery."
+
+
+def test_many_who_each_have_their_own_complaint_are_not_left_out():
+    parts = "wifi camera speaker keyboard lid strap".split()
+    gripes = [(f"The {each} is awful.", 1) for each in parts]
+    assert summary(*[SCREEN] * 12, *gripes).text.endswith("However, many are disappointed.")
+    assert "disappointed" not in summary(*[SCREEN] * 30, *gripes).text
+
+
+def test_an_aspect_that_gathers_complaints_of_every_kind_is_no_theme():
+    parts = "wifi camera speaker keyboard lid strap".split()
+    gripes = [(f"The Acme {each} is awful.", 1) for each in parts]
+    reviews = (*[SCREEN] * 30, *gripes)
+    result = summarised(*reviews, profile="fused", aspects=(Aspect(name="acme"),))
+    assert summary_of(result, "acme").group.negative_count == 6
+    assert "acme" not in summary_of(result).text.lower()
