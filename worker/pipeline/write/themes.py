@@ -76,7 +76,7 @@ def _discontent(
     """Where many are against the product, each for a reason of their own."""
     against = [each for each in opinions if each.review.voice in group.voices[Polarity.NEGATIVE]]
     _, complaint = _sides(OVERALL, against)
-    is_heard = any(each.polarity is Polarity.NEGATIVE and each.members[1:] for each in stated)
+    is_heard = _is_heard(Polarity.NEGATIVE, stated)
     is_common = len(complaint.members) >= max(_LARGE_SHARE * reviewers, 2)
     return [complaint] if is_common and not is_heard and group.rating == ALL_RATINGS else []
 
@@ -88,7 +88,7 @@ def _balance(aspect: str, opinions: Sequence[Opinion], stated: Sequence[KeyPoint
         is_clear = len(larger.members) >= 2 * max(len(smaller.members), 1)
         is_needed = is_clear and not _is_told(larger, stated)
         return [replace(larger, is_balance=True)] if is_needed else []
-    unheard = [each for each in (larger, smaller) if _share_stated(each, stated) < _LARGE_SHARE]
+    unheard = [each for each in (larger, smaller) if not _is_heard(each.polarity, stated)]
     if len(unheard) == 1:
         return unheard
     return [Theme(aspect=aspect, polarity=Polarity.NEUTRAL, members=both, is_balance=True)]
@@ -124,6 +124,5 @@ def _is_told(theme: Theme, stated: Sequence[KeyPoint]) -> bool:
     )
 
 
-def _share_stated(theme: Theme, stated: Sequence[KeyPoint]) -> float:
-    its_side = (each for each in stated if each.polarity is theme.polarity)
-    return len({m.review.voice for each in its_side for m in each.members}) / len(theme.members)
+def _is_heard(side: Polarity, stated: Sequence[KeyPoint]) -> bool:
+    return any(each.polarity is side and len(each.members) > 1 for each in stated)
