@@ -1,6 +1,7 @@
 """Let a chat model put planned prose more fluently. Where it strays, the planned sentence stays."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import VERSIONS
 from worker.pipeline.values import Sentence, Summary
 from worker.pipeline.verify.support import Pair, supported
-from worker.pipeline.words import words
+from worker.pipeline.words import content_words, singular, words
 from worker.pipeline.write.prose import COUNTING_WORDS
 
 _DRAFTS_PER_CHUNK = 16
@@ -99,4 +100,7 @@ def _may_serve(new: str, planned: Sentence) -> bool:
         return [word for word in words(text) if word in COUNTING_WORDS or word.isdigit()]
 
     has_quote = any(mark in new + planned.text for mark in '"“”')
-    return counting(new) == counting(planned.text) and not has_quote
+    # A subject that is named again has taken over an "it", and the verifier does not notice.
+    before, after = (Counter(map(singular, words(each))) for each in (planned.text, new))
+    has_repeat = any(after[each] > max(before[each], 1) for each in content_words(new))
+    return counting(new) == counting(planned.text) and not (has_quote or has_repeat)

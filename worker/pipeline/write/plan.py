@@ -74,9 +74,23 @@ def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) ->
         return Plan(items=hazards, points=points, side=side, reviewers=reviewers)
     most = 1 if side is Polarity.NEGATIVE and minority < _EVEN_SHARE else _MOST_OF_MINORITY
     rest = (each for each in ranked if each not in other[most:] or each.is_split)
-    told = (Item(theme=each) for each in broad)
+    told = [Item(theme=each) for each in broad]
+    if not in_prose:
+        told = _standing_for_themes(group, ranked, citable, reviewers)
     items = list(dict.fromkeys((*lead, *hazards, *top, *told, *rest)))
     return Plan(items=items, points=points, side=side, reviewers=reviewers)
+
+
+def _standing_for_themes(
+    group: Group, ranked: Sequence[Item], points: Sequence[KeyPoint], reviewers: int
+) -> list[Item]:
+    """Quotes cannot state a theme, so its best point does, however few put it that way."""
+    stated = [point for each in ranked for point in each.points]
+    found = []
+    for theme in themes(group, stated, reviewers):
+        if not any(map(theme.holds, stated)) and (its := list(filter(theme.holds, points))):
+            found.append(max(its, key=lambda each: each.confidence * each.merit))
+    return [Item(points=(each,)) for each in dict.fromkeys(found)]
 
 
 def _least(reviewers: int) -> float:

@@ -26,10 +26,12 @@ class Theme:
     is_balance: bool = False
     """It sums up all the comments on the aspect."""
 
+    def holds(self, point: KeyPoint) -> bool:
+        return point.polarity is self.polarity and self.aspect in point.aspects
+
     def outweighs(self, point: KeyPoint) -> bool:
         """Beside a count of all who agree, "one reviewer says" would understate them."""
-        is_same = point.polarity is self.polarity and self.aspect in point.aspects
-        return is_same and not (self.is_balance or point.members[1:])
+        return self.holds(point) and not (self.is_balance or point.members[1:])
 
 
 def themes(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[Theme]:
@@ -116,12 +118,7 @@ def _is_one_thing(theme: Theme) -> bool:
 
 def _is_told(theme: Theme, stated: Sequence[KeyPoint]) -> bool:
     least = min(_TELLING_REVIEWERS, _TELLING_SHARE * len(theme.members))
-    return any(
-        each.polarity is theme.polarity
-        and theme.aspect in each.aspects
-        and len(each.members) >= least
-        for each in stated
-    )
+    return any(theme.holds(each) and len(each.members) >= least for each in stated)
 
 
 def _is_heard(side: Polarity, stated: Sequence[KeyPoint]) -> bool:

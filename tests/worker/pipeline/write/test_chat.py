@@ -15,9 +15,10 @@ PRAISE, COMPLAINT = "Customers say the battery is great.", "However, a few say t
         (f"{PRAISE} However, many say the wifi drops.", PRAISE, 1),
         (f"Customers say the battery. {COMPLAINT}", PRAISE, 1),
         (f'Customers say "the battery is great" too. {COMPLAINT}', PRAISE, 1),
+        (f"Customers say the battery is a great battery. {COMPLAINT}", PRAISE, 1),
         ("As a language model, I cannot", PRAISE, 0),
     ],
-    ids=["sound", "invented", "inflated", "dropped", "misquoted", "refused"],
+    ids=["sound", "invented", "inflated", "dropped", "misquoted", "repeated", "refused"],
 )
 def test_a_sentence_that_strays_gives_way_to_the_planned_one(draft, published, rejected):
     class Drafting(StandInModels):

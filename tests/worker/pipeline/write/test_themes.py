@@ -91,8 +91,10 @@ def test_a_theme_that_recent_reviews_do_not_raise_is_not_named():
     assert "unhappy" not in text_of([*gripes, *[SCREEN] * 25])
 
 
-def test_quotes_have_no_themes():
-    assert "unhappy" not in summary(*[SCREEN] * 20, *GRIPES, profile="fast").text
+def test_among_quotes_one_reviewers_words_stand_for_a_theme():
+    first, second = summary(*[SCREEN] * 20, *GRIPES, profile="fast").sentences
+    assert (first.text, second.review_count) == (SCREEN[0], 1)
+    assert (second.text, 2) in GRIPES
 
 
 def test_where_only_one_side_of_a_mixed_aspect_has_a_point_the_other_is_counted():
