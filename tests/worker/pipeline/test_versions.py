@@ -18,7 +18,7 @@ DIGESTS = {
     "aspects 1": "2cd1d8c95f95",
     "points 1": "acb006dc5556",
     "verify 1": "7fa123599559",
-    "write 1": "48c31f9c2b4e",
+    "write 1": "177248786512",
     "paper 1": "943c048005c8",
 }
 

@@ -15,6 +15,7 @@ _HAZARD_REVIEWERS, _HAZARD_SHARE = 2, 1 / 200
 _BRIEF_WORDS = 7
 _LEAST_SHARE = 0.01
 """Of the group's reviewers. A point that fewer make is not worth a shopper's time."""
+_QUOTED_AMONG = 300
 _HEARD_SHARE = 0.1
 _MOST_OF_MINORITY = 3
 _EVEN_SHARE = 1 / 3
@@ -51,7 +52,9 @@ def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) ->
         for each in points
         if any(member.clarity for member in each.members) and not (hazards and each.is_hazard)
     ]
-    common = [each for each in citable if len(each.members) >= _least(reviewers)]
+    # A quote counts only those who say as much as it does, who are few however large the product.
+    least = _least(reviewers if in_prose else min(reviewers, _QUOTED_AMONG))
+    common = [each for each in citable if len(each.members) >= least]
     usable = common or citable[:1]
     broad: list[Theme] = []
     if in_prose:

@@ -138,3 +138,9 @@ def test_quotes_fill_their_length_with_single_reviewers_points_and_prose_does_no
     reviews = [(f"The {each} is great.", 5) for each in "wifi camera lid keyboard strap".split()]
     quoted = summary_of(summarised(*reviews, profile="fast")).text
     assert (quoted.count("great"), text_of(*reviews).count("the ")) == (5, 3)
+
+
+def test_a_large_products_quotes_need_no_share_of_its_reviewers():
+    result = summarised(*[BATTERY] * 600, *[SCREEN] * 4, profile="fast")
+    assert summary_of(result).text == "The battery is great. The screen is sharp."
+    assert "screen" not in text_of(*[BATTERY] * 600, *[SCREEN] * 4)
