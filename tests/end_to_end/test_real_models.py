@@ -1,4 +1,4 @@
-"""The real models, on made-up reviews. The first run downloads about 3 GB."""
+"""The real models, on made-up reviews. The first run downloads about 2.3 GB."""
 
 import os
 import sqlite3
