@@ -1,6 +1,6 @@
 """What the stages pass to each other. Offsets count code points, end exclusive."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -125,6 +125,17 @@ class Opinion:
     def subject(self) -> str:
         """What it is chiefly about. Empty if the reader has no name for that."""
         return _HAZARD if self.is_hazard else subject_of(self.topics, self.meaning)
+
+
+def first_of_each_voice(opinions: Iterable[Opinion]) -> tuple[Opinion, ...]:
+    voices: dict[str, Opinion] = {}
+    for opinion in opinions:
+        voices.setdefault(opinion.review.voice, opinion)
+    return tuple(voices.values())
+
+
+def citable(opinions: Iterable[Opinion]) -> list[Opinion]:
+    return [each for each in opinions if each.clarity]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)

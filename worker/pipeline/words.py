@@ -6,6 +6,8 @@ from functools import lru_cache
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _APOSTROPHE = re.compile(r"(?: ['’´`] |['’´`])(?=[a-z])")
 
+EMOJI = r"\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d"
+"""The inside of a character class."""
 NEGATIONS = frozenset(
     """not no never nothing none nor neither without hardly barely cannot cant dont doesnt
     didnt isnt wasnt wont arent werent couldnt wouldnt shouldnt havent hasnt hadnt aint""".split()

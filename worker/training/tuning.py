@@ -12,10 +12,10 @@ from typing import Any
 import torch
 from transformers import AutoTokenizer
 
-from worker.pipeline.errors import ModelError, RecipeError
-from worker.pipeline.models.download import first_line, model_folder
-from worker.pipeline.models.local import silence_libraries
+from worker.pipeline.errors import RecipeError
+from worker.pipeline.models.download import model_folder
 from worker.pipeline.models.runtime import Runtime
+from worker.training.loading import loading
 from worker.training.loop import Schedule, fit
 from worker.training.run import Report, Run
 
@@ -39,22 +39,15 @@ class Tuning:
 
 class Encoder:
     def __init__(self, model_class: Any, tuning: Tuning, run: Run, **head: Any) -> None:
-        silence_libraries()
         self.runtime = Runtime.choose(run.device, "fp32")
         self._tuning, self._run = tuning, run
         torch.manual_seed(run.seed)
-        try:
+        with loading(tuning.base, "Give --base the hub name or folder of a model such as BERT."):
             folder = model_folder(tuning.base, run.progress)
             self.tokenizer: Any = AutoTokenizer.from_pretrained(folder)
             self.model: Any = model_class.from_pretrained(
                 folder, dtype=torch.float32, ignore_mismatched_sizes=True, **head
             )
-        # The hub's client, transformers and safetensors share no narrower base class.
-        except Exception as error:
-            raise ModelError(
-                f"Cannot load {tuning.base}: {first_line(error)}. "
-                "Give --base the hub name or folder of a model such as BERT."
-            ) from error
         if tuning.max_tokens > (most := self.tokenizer.model_max_length):
             raise RecipeError(f"{tuning.base} reads at most {most} tokens. Lower --max-tokens.")
         self.model.to(self.runtime.device).train()

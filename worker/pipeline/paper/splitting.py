@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from sentencex import get_sentence_boundaries
 
 from worker.pipeline.values import Span
+from worker.pipeline.words import EMOJI
 
 MAX_CLAUSE_CHARS = 250
 """Short enough for every model's window, so that no text is ever cut off."""
-
-_EMOJI = r"\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d"
 
 # Boundaries that reviews have and edited prose does not.
 _BREAK = re.compile(
@@ -20,7 +19,7 @@ _BREAK = re.compile(
     | (?<=[.!?:])[ \t]*\n
     | (?<=[!?])\s | (?<=\b(?i:me|in|it|on|no|so|os|us|ok|is)\.)\s(?!\d)  # not abbreviations here
     | (?:[~*=_#|•·][ ]?){{2,}} | [•|] | -{{2,}}        # decoration
-    | [{_EMOJI}]+
+    | [{EMOJI}]+
     | (?:\.[ ]?){{2,}} | …
     | (?<=[a-z]{{2}}[.!?])(?=[A-Z][a-z]|I\s)           # no space after a full stop
     | (?<=[a-z]{{3}}[.!?])(?=[A-Za-z]{{2,}}\s)(?!(?i:com|net|org|gov|edu|exe|pdf|jpg)\b)

@@ -2,7 +2,9 @@
 
 import re
 
-_EMOJI = re.compile("[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]")
+from worker.pipeline.words import EMOJI
+
+_EMOJI = re.compile(f"[{EMOJI}]")
 
 
 def quote(text: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from worker.pipeline.cache import Workspace
 from worker.pipeline.points.quoting import quote
-from worker.pipeline.values import KeyPoint, Opinion
+from worker.pipeline.values import KeyPoint, Opinion, first_of_each_voice
 from worker.pipeline.verify.support import keeps_figures, pair_of, supported
 
 _SURE, _LIKELY, _DOUBTFUL = 0.08, 0.04, -0.1
@@ -92,7 +92,5 @@ def counted(point: KeyPoint, opinions: Sequence[Opinion]) -> KeyPoint:
         closeness = float(each.meaning.vector @ point.meaning.vector)
         return -round(each.clarity * closeness, 2), each.review.review_id
 
-    voices: dict[str, Opinion] = {}
-    for opinion in sorted(fitting, key=lambda e: (e not in point.sources, is_better_evidence(e))):
-        voices.setdefault(opinion.review.voice, opinion)
-    return replace(point, aspects=frozenset(aspects), members=tuple(voices.values()))
+    fitting.sort(key=lambda each: (each not in point.sources, is_better_evidence(each)))
+    return replace(point, aspects=frozenset(aspects), members=first_of_each_voice(fitting))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from worker.pipeline.points.seeds import FEW_REVIEWERS
-from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Polarity
+from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Polarity, citable
 from worker.pipeline.write.ranking import SPLIT_SHARE, Item, ranked_items
 from worker.pipeline.write.speakable import is_sure, needed_quotes
 from worker.pipeline.write.themes import Theme, themes
@@ -47,15 +47,11 @@ def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) ->
     praise, complaint = (len(group.voices[side]) for side in (Polarity.POSITIVE, Polarity.NEGATIVE))
     side = Polarity.POSITIVE if praise >= complaint else Polarity.NEGATIVE
     hazards = _hazards(group, points, reviewers)
-    citable = [
-        each
-        for each in points
-        if any(member.clarity for member in each.members) and not (hazards and each.is_hazard)
-    ]
+    cited = [each for each in points if citable(each.members) and not (hazards and each.is_hazard)]
     # A quote counts only those who say as much as it does, who are few however large the product.
     least = _least(reviewers if in_prose else min(reviewers, _QUOTED_AMONG))
-    common = [each for each in citable if len(each.members) >= least]
-    usable = common or citable[:1]
+    common = [each for each in cited if len(each.members) >= least]
+    usable = common or cited[:1]
     broad: list[Theme] = []
     if in_prose:
         worded = list(filter(is_sure, usable))
@@ -77,9 +73,10 @@ def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) ->
         return Plan(items=hazards, points=points, side=side, reviewers=reviewers)
     most = 1 if side is Polarity.NEGATIVE and minority < _EVEN_SHARE else _MOST_OF_MINORITY
     rest = (each for each in ranked if each not in other[most:] or each.is_split)
-    told = [Item(theme=each) for each in broad]
-    if not in_prose:
-        told = _standing_for_themes(group, ranked, citable, reviewers)
+    if in_prose:
+        told = [Item(theme=each) for each in broad]
+    else:
+        told = _standing_for_themes(group, ranked, cited, reviewers)
     items = list(dict.fromkeys((*lead, *hazards, *top, *told, *rest)))
     return Plan(items=items, points=points, side=side, reviewers=reviewers)
 
@@ -117,7 +114,7 @@ def _points_in(group: Group, points: Sequence[KeyPoint]) -> list[KeyPoint]:
 
 def _hazards(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[Item]:
     reports = {each.review.voice: each for each in group.opinions if each.is_hazard}
-    named = [each for each in points if each.is_hazard and any(m.clarity for m in each.members)]
+    named = [each for each in points if each.is_hazard and citable(each.members)]
     named.sort(key=lambda each: (-len(each.members), -max(m.clarity for m in each.members)))
     if not named or len(reports) < max(_HAZARD_REVIEWERS, _HAZARD_SHARE * reviewers):
         return []

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from worker.pipeline.points.quoting import quote
-from worker.pipeline.values import KeyPoint, Polarity, Sentence
+from worker.pipeline.values import KeyPoint, Polarity, Sentence, citable
 from worker.pipeline.write.plan import Plan
 from worker.pipeline.write.ranking import Item
-from worker.pipeline.write.sentences import citable, stating
+from worker.pipeline.write.sentences import stating
 
 
 def as_quotes(items: Sequence[Item], plan: Plan) -> list[Sentence]:
@@ -24,7 +24,7 @@ def as_quotes(items: Sequence[Item], plan: Plan) -> list[Sentence]:
 
 def in_own_words(point: KeyPoint) -> KeyPoint:
     """The point as one of this group's reviewers put it. Only those who say as much are counted."""
-    members = citable(point)
+    members = citable(point.members)
     if not point.clause and point.sources[0] in members:
         return point
     closest = max(members, key=lambda e: e.polish * e.meaning.likeness(point.meaning))

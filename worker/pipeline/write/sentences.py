@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import KeyPoint, Opinion, Polarity, Sentence
+from worker.pipeline.values import KeyPoint, Opinion, Polarity, Sentence, citable
 from worker.pipeline.write.plan import Plan
 from worker.pipeline.write.ranking import Item
 from worker.pipeline.write.themes import Theme
@@ -33,7 +33,7 @@ def fitted(
 def stating(text: str, points: Sequence[KeyPoint], behind: Sequence[Opinion] = ()) -> Sentence:
     """A sentence that rests on these points' members, and on any others `behind` it."""
     members = [member for point in points for member in point.members]
-    cited = (each for point in points for each in citable(point)[:MAX_CITATIONS])
+    cited = (each for point in points for each in citable(point.members)[:MAX_CITATIONS])
     return Sentence(
         text=text,
         points=tuple(points),
@@ -51,7 +51,7 @@ def telling(text: str, themes: Sequence[Theme]) -> Sentence:
         each
         for theme in themes
         for side in Polarity
-        for each in [one for one in citable(theme) if one.polarity is side][:MAX_CITATIONS]
+        for each in [one for one in citable(theme.members) if one.polarity is side][:MAX_CITATIONS]
     )
     # A discovered aspect's name is a reviewer's word, which a takedown has to reach.
     naming = ([e for e in theme.members if theme.aspect in e.text.lower()] for theme in themes)
@@ -62,7 +62,3 @@ def telling(text: str, themes: Sequence[Theme]) -> Sentence:
         review_count=len({each.review.voice for theme in themes for each in theme.members}),
         generated=True,
     )
-
-
-def citable(point: KeyPoint | Theme) -> list[Opinion]:
-    return [each for each in point.members if each.clarity]

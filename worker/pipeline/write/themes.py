@@ -4,7 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Opinion, Polarity
+from worker.pipeline.values import (
+    ALL_RATINGS,
+    OVERALL,
+    Group,
+    KeyPoint,
+    Opinion,
+    Polarity,
+    citable,
+    first_of_each_voice,
+)
 from worker.pipeline.verify.members import PLAIN
 from worker.pipeline.write.recency import has_stopped
 
@@ -43,7 +52,7 @@ def themes(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[The
     else:
         found = _balance(group.aspect, opinions, stated)
     current = (each for each in found if not has_stopped(each.members, group))
-    return [each for each in current if any(member.clarity for member in each.members)]
+    return [each for each in current if citable(each.members)]
 
 
 def _common_complaints(
@@ -97,13 +106,15 @@ def _balance(aspect: str, opinions: Sequence[Opinion], stated: Sequence[KeyPoint
 
 
 def _sides(aspect: str, opinions: Sequence[Opinion]) -> list[Theme]:
-    sides = []
-    for side in (Polarity.POSITIVE, Polarity.NEGATIVE):
-        voices: dict[str, Opinion] = {}
-        for opinion in _best_first(each for each in opinions if each.polarity is side):
-            voices.setdefault(opinion.review.voice, opinion)
-        sides.append(Theme(aspect=aspect, polarity=side, members=tuple(voices.values())))
-    return sides
+    best = _best_first(opinions)
+    return [
+        Theme(
+            aspect=aspect,
+            polarity=side,
+            members=first_of_each_voice(e for e in best if e.polarity is side),
+        )
+        for side in (Polarity.POSITIVE, Polarity.NEGATIVE)
+    ]
 
 
 def _best_first(opinions: Iterable[Opinion]) -> tuple[Opinion, ...]:

@@ -8,15 +8,14 @@ from pathlib import Path
 
 import torch
 
-from worker.pipeline.errors import ModelError
-from worker.pipeline.models.download import first_line, model_folder
-from worker.pipeline.models.local import silence_libraries
+from worker.pipeline.models.download import model_folder
 from worker.pipeline.models.opinions import scores as column
 from worker.pipeline.models.opinions.card import OTHER, Card
 from worker.pipeline.models.opinions.network import Network
 from worker.pipeline.models.opinions.tokens import split_words
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.values import GENERAL
+from worker.training.loading import loading
 from worker.training.loop import Schedule, fit
 from worker.training.opinions.course import Course, public_rounds
 from worker.training.opinions.lessons import Lesson, lesson_of, loss_of
@@ -95,9 +94,8 @@ def _parts(lessons: list[Lesson], chance: random.Random) -> list[list[Lesson]]:
 
 def _network(course: Course, run: Run) -> tuple[Network, dict[str, torch.Tensor]]:
     """Ready to learn, and the weights that it had before any training."""
-    silence_libraries()
     counts = Counter(topic for each in course.examples for m in each.marks for topic in m.topics)
-    try:
+    with loading(course.start or BASE):
         card = Card.read(course.start) if course.start else Card(base=BASE, topics=())
         wanted = {GENERAL, OTHER, *(name for name in counts if counts[name] >= TOPIC_EXAMPLES)}
         new = sorted(wanted.difference(card.topics))
@@ -106,9 +104,6 @@ def _network(course: Course, run: Run) -> tuple[Network, dict[str, torch.Tensor]
         meanings = _meanings(new, network.eval())
         if course.start:
             network.load_changes(course.start)
-    # The hub's client, transformers and safetensors share no narrower base class.
-    except Exception as error:
-        raise ModelError(f"Cannot load {course.start or BASE}: {first_line(error)}.") from error
     network.add_topics(new, meanings)
     if not course.start:
         network.biases.data[[column.CUT, column.HAZARD, column.FOREIGN]] = _RARE

@@ -10,14 +10,13 @@ import torch
 from safetensors.torch import save_file
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from worker.pipeline.errors import ModelError
 from worker.pipeline.models import adapter
-from worker.pipeline.models.download import first_line, model_folder
-from worker.pipeline.models.local import silence_libraries
+from worker.pipeline.models.download import model_folder
 from worker.pipeline.models.matcher import card
 from worker.pipeline.models.matcher.network import MAX_TOKENS, Network, Outputs
 from worker.pipeline.models.runtime import Runtime
 from worker.training.adapting import adapt, matrices
+from worker.training.loading import loading
 from worker.training.loop import Schedule, fit
 from worker.training.points.examples import Example, Matter, grades, matters
 from worker.training.points.matters import drawn, matter_loss
@@ -169,9 +168,5 @@ def _outputs(network: Network, texts: Sequence[str]) -> Outputs:
 
 
 def _network(run: Run) -> Network:
-    silence_libraries()
-    try:
+    with loading(BASE):
         return Network(model_folder(BASE, run.progress))
-    # The hub's client, transformers and safetensors share no narrower base class.
-    except Exception as error:
-        raise ModelError(f"Cannot load {BASE}: {first_line(error)}.") from error

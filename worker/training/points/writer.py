@@ -10,16 +10,15 @@ import torch
 from safetensors.torch import save_file
 from transformers import AutoModelForSeq2SeqLM
 
-from worker.pipeline.errors import ModelError
 from worker.pipeline.models import adapter
 from worker.pipeline.models.clauses import card
 from worker.pipeline.models.clauses.writer import CLAUSE_TOKENS, PROMPT_TOKENS
-from worker.pipeline.models.download import first_line, model_folder
-from worker.pipeline.models.local import silence_libraries
+from worker.pipeline.models.download import model_folder
 from worker.pipeline.models.precision import has_bf16
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.runtime import Runtime
 from worker.training.adapting import Adapted, adapt, matrices
+from worker.training.loading import loading
 from worker.training.loop import Schedule, fit
 from worker.training.points.examples import Example, public_examples
 from worker.training.points.prompts import prompts_of
@@ -85,15 +84,11 @@ def train_clauses(
 
 
 def _adapted(start: Path | None, run: Run) -> tuple[Pretrained, dict[str, Adapted]]:
-    silence_libraries()
     runtime = Runtime.choose(run.device, "fp32")
     # These weights do not learn, so they need not be rounded anew at every step.
     runtime.precision = "bf16" if has_bf16(runtime.device) else "fp32"
-    try:
+    with loading(BASE):
         writer = Pretrained(AutoModelForSeq2SeqLM, model_folder(BASE, run.progress), runtime)
-    # The hub's client, transformers and safetensors share no narrower base class.
-    except Exception as error:
-        raise ModelError(f"Cannot load {BASE}: {first_line(error)}.") from error
     model = writer.model.requires_grad_(False)
     # The lower half of the encoder is left alone, which saves a fifth of the time.
     blocks = [*model.encoder.block[len(model.encoder.block) // 2 :], *model.decoder.block]
