@@ -13,7 +13,8 @@ from db.connection import Database
 from db.errors import DatabaseUnavailableError, LeaseLostError
 from db.feed import announce
 from db.forgetting import forget_words
-from db.publishing import Publication, replace_rows
+from db.publication import Publication
+from db.publishing import replace_rows
 from db.settings import QueueSettings
 from db.snapshot import Snapshot
 from db.statements import chunks, now, upsert

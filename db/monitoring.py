@@ -1,7 +1,7 @@
 """What operators ask: how far behind is the service, who is working, and what has failed."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 
 import sqlalchemy as sa
@@ -27,6 +27,11 @@ class LiveWorker:
     name: str
     problem: str | None
     """Why it cannot work, such as a model that will not load."""
+    is_loading: bool = False
+    """It is downloading or loading models, and takes no product until it is done."""
+    device: str | None = None
+    precision: str | None = None
+    """With `device`, what its models run on. None until it has loaded some."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -85,7 +90,9 @@ def read_status(database: Database, fingerprint: Fingerprinter) -> Status:
             counts[name] = count
         oldest = connection.scalar(sa.select(sa.func.min(work.c.due_since)).where(~work.c.failed))
         outdated = sa.select(sa.func.count()).where(is_outdated(connection, fingerprint))
-        alive = sa.select(workers.c.name, workers.c.problem).where(workers.c.alive_until > moment)
+        alive = sa.select(*(workers.c[each.name] for each in fields(LiveWorker))).where(
+            workers.c.alive_until > moment
+        )
         running = (
             sa.select(work.c.product_id, work.c.progress, attempts.c.worker, attempts.c.started_at)
             .add_columns(attempts.c.number.label("attempt"), _PRODUCT_NAME)
@@ -185,6 +192,11 @@ def report_alive(database: Database, worker: str, seconds: float) -> None:
 
 
 def report_problem(database: Database, worker: str, problem: str | None) -> None:
+    report_state(database, worker, problem=problem)
+
+
+def report_state(database: Database, worker: str, **state: str | bool | None) -> None:
+    """Set some of the fields of its `LiveWorker`."""
     with database.write() as connection:
-        row = {"name": worker, "alive_until": now(connection), "problem": problem}
-        upsert(connection, workers, [row], replace=["problem"])
+        row = {"name": worker, "alive_until": now(connection), **state}
+        upsert(connection, workers, [row], replace=list(state))

@@ -1,35 +1,19 @@
 """Replace a product's published rows. Callers hold its work row."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from db import tables, withholding
-from db.recipes import Discovered
-from db.statements import Row, chunks, insert, now
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Publication:
-    """All of one product's rows, by table."""
-
-    fingerprint: str
-    opinions: Sequence[Row]
-    summaries: Sequence[Row]
-    key_points: Sequence[Row]
-    key_point_reviews: Sequence[Row]
-    citations: Sequence[Row]
-    sources: Sequence[Row] = ()
-    cache_keys: Collection[str]
-    """The cached results that went into them. The product's others are dropped."""
-    discovered: Discovered | None = None
+from db import alerting, editing, tables, withholding
+from db.publication import Publication
+from db.statements import chunks, insert, now
 
 
 def replace_rows(
     connection: sa.Connection, product_id: str, publication: Publication, changed: Collection[str]
 ) -> None:
     """Leave out whatever came from the `changed` reviews, and whatever is hidden."""
+    publication = editing.before_publishing(connection, product_id, publication, changed)
     for table in (tables.summaries, tables.opinions):
         connection.execute(table.delete().filter_by(product_id=product_id))
     # The revision is filled in when the change is announced.
@@ -44,6 +28,7 @@ def replace_rows(
     ):
         insert(connection, table, [row for row in rows if row["review_id"] not in changed])
 
+    alerting.publish_alerts(connection, product_id, publication.alerts, changed)
     citing = {
         (r["aspect"], r["rating"]) for r in publication.citations if r["review_id"] in changed
     }
@@ -52,6 +37,7 @@ def replace_rows(
     withholding.apply_hides(connection, product_id)
 
     its = tables.cache.c.product_id == product_id
-    stored = set(connection.scalars(sa.select(tables.cache.c.key).where(its)))
+    is_free = sa.func.coalesce(tables.cache.c.kept_until < now(connection), True)
+    stored = set(connection.scalars(sa.select(tables.cache.c.key).where(its, is_free)))
     for chunk in chunks(stored.difference(publication.cache_keys)):
         connection.execute(tables.cache.delete().where(its, tables.cache.c.key.in_(chunk)))

@@ -77,6 +77,8 @@ class Summary:
     fingerprint: str
     revision: int
     updated_at: datetime
+    pin: str | None = None
+    """`earlier` if the shop holds the text at an earlier one, and `own` if at its own words."""
     key_points: tuple[KeyPoint, ...]
     citations: tuple[Citation, ...]
 
@@ -116,7 +118,7 @@ def read_product(
         revision=revision,
         state=state,
         due_since=due_since,
-        summaries=tuple(_summary(*row[5:]) for row in rows if row[-1] is not None),
+        summaries=tuple(_summary(*row[5:]) for row in rows if row.aspect is not None),
     )
 
 

@@ -8,7 +8,7 @@ from db.errors import DatabaseError
 from db.statistics import stop_sampling_words
 from db.tables import metadata
 
-VERSION = "0003"
+VERSION = "0007"
 """The newest revision, written here so that ordinary commands need not import Alembic."""
 
 VERSION_TABLE = "revsum_version"

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from db.connection import Database
 from db.recipes import Discovered, RecipeBody, load_recipe
 from db.statements import chunks, now
-from db.tables import hides, products, reviews, work
+from db.tables import aspect_edits, hides, products, reviews, work
 from db.work import WorkRow
 
 
@@ -31,12 +31,16 @@ class Snapshot:
     recipe: RecipeBody
     category: str | None
     discovered: Discovered | None
+    aspect_edits: Mapping[str, str | None]
     reviews: Mapping[str, Content]
     hidden_review_ids: frozenset[str]
 
     @classmethod
     def take(cls, connection: sa.Connection, row: WorkRow) -> "Snapshot":
         category = sa.select(products.c.category).filter_by(product_id=row.product_id)
+        edits = sa.select(aspect_edits.c.aspect, aspect_edits.c.becomes).filter_by(
+            product_id=row.product_id
+        )
         return cls(
             product_id=row.product_id,
             revision=row.wanted_revision,
@@ -45,6 +49,7 @@ class Snapshot:
             recipe=load_recipe(connection, row.recipe_id),
             category=connection.scalar(category),
             discovered=row.discovered,
+            aspect_edits=dict(connection.execute(edits).all()),
             reviews=_contents(connection, reviews.c.product_id == row.product_id),
             hidden_review_ids=_hidden(connection, row.product_id),
         )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
+from db.alerting import withdraw_reviews
 from db.statements import chunks, now, upsert
 from db.tables import (
     SCORES,
@@ -25,6 +26,7 @@ _ANY_REVIEW = ""
 
 def unlink_reviews(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
     """Remove the spans that point into reviews which have been edited."""
+    withdraw_reviews(connection, product_id, review_ids)
     for chunk in chunks(review_ids):
         for table in (opinions, citations, key_point_reviews):
             connection.execute(
@@ -51,6 +53,7 @@ def withhold_reviews(
 def _withhold_quotes(
     connection: sa.Connection, product_id: str, review_ids: Collection[str]
 ) -> None:
+    withdraw_reviews(connection, product_id, review_ids)
     groups: set[Group] = set()
     for chunk in chunks(review_ids):
         drawing = sa.select(sources.c.aspect, sources.c.rating).where(

@@ -8,7 +8,8 @@ from db.monitoring import Failure, FinishedJob, Status
 from db.reading import Citation, KeyPoint, Product, Summary
 from producer.options import DateOrder, ReadOptions
 from producer.report import IngestReport, Preview
-from revsum.api import Revsum, RunReport
+from revsum.api import Revsum
+from revsum.api.loading import RunReport
 from revsum.errors import DatabaseError, InputError, ModelError, NotFoundError, RevsumError
 from revsum.opinions import OpinionReport, ReadOpinion
 from revsum.treatment import Treatment

@@ -5,7 +5,12 @@ from collections.abc import Callable
 import typer
 
 from revsum.cli import (
+    alerts,
+    asking,
     aspects,
+    catalogue,
+    drafts,
+    editing,
     evaluating,
     loading,
     operating,
@@ -30,6 +35,8 @@ app.command(
 app.command("ingest", help="Store files' reviews and queue their products.")(loading.load)
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Read": [reading.show, aspects.aspects, opinions.opinions, reading.export, reading.changes],
+    "Explore": [*catalogue.COMMANDS, *alerts.COMMANDS, *asking.COMMANDS],
+    "Edit": [*drafts.COMMANDS, *editing.COMMANDS],
     "Operate": [operating.worker, operating.status, operating.failed, operating.requeue],
     "Take down": [takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden],
 }

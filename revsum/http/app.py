@@ -14,15 +14,11 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
 
 from revsum import DatabaseError, Revsum, RevsumError
-from revsum.http import monitoring, reference
+from revsum.http import embed, monitoring, reference, routes
 from revsum.http.access import Access
-from revsum.http.api import operations, products, reviews
 from revsum.http.browser_policy import BrowserPolicy
 from revsum.http.gate import Gate
 from revsum.http.ids import RouteUndecoded
-from revsum.http.pages import operations as operations_page
-from revsum.http.pages import products as product_pages
-from revsum.http.pages import sign_in
 from revsum.http.problems import Problem, explain
 from revsum.http.settings import HttpSettings
 
@@ -64,11 +60,12 @@ def create_app() -> FastAPI:
         app.add_exception_handler(kind, explain)
     app.add_exception_handler(ClientDisconnect, lambda *_: Response(status_code=400))
 
-    for routes in (products, reviews, operations):
-        app.include_router(routes.router, prefix="/v1", responses=_PROBLEMS)
-    app.include_router(monitoring.router, responses=_PROBLEMS)
-    for pages in (product_pages, operations_page, sign_in):
-        app.include_router(pages.router, include_in_schema=False)
+    for router in routes.API:
+        app.include_router(router, prefix="/v1", responses=_PROBLEMS)
+    for router in (monitoring.router, embed.router):
+        app.include_router(router, responses=_PROBLEMS)
+    for router in routes.PAGES:
+        app.include_router(router, include_in_schema=False)
     reference.add_to(app, needs_token=not access.is_open)
     return app
 

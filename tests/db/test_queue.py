@@ -5,7 +5,7 @@ import pytest
 
 from db.errors import LeaseLostError
 from db.monitoring import read_failures, unfinished
-from db.publishing import Publication
+from db.publication import Publication
 from db.queue import ATTEMPTS_KEPT
 from db.reading import discovered_of, recipe_of
 from db.removal import delete_product

@@ -126,7 +126,12 @@ class Refresher:
         cache = LeaseCache(lease, snapshot, self._should_make_way(time.monotonic()))
         workspace = Workspace(models=models, cache=cache, progress=progress, stopwatch=stopwatch)
         result = summarise(
-            reviews, recipe, workspace, category=snapshot.category, discovered=snapshot.discovered
+            reviews,
+            recipe,
+            workspace,
+            category=snapshot.category,
+            discovered=snapshot.discovered,
+            edits=snapshot.aspect_edits,
         )
         rows = publication(
             lease.product_id,

@@ -4,11 +4,12 @@ from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
-from db.publishing import Publication
+from db.publication import Publication
 from db.recipes import Discovered
 from db.snapshot import Snapshot
 from db.statements import Row
 from db.tables import OF_TEXT, SCORES
+from worker.jobs.alert_rows import alert_rows
 from worker.pipeline.aspects.sets import built_in_aspects
 from worker.pipeline.values import Opinion, ProductSummaries, Review
 
@@ -47,6 +48,7 @@ def publication(
                 "unread_count": group.unread_count,
                 "mean_rating": group.mean_rating,
                 "profile": profile,
+                "pin": None,
             }
         )
         for position, point in enumerate(summary.key_points):
@@ -86,6 +88,7 @@ def publication(
         key_point_reviews=key_point_reviews,
         citations=citations,
         sources=sources,
+        alerts=alert_rows(result.alerts),
         cache_keys=cache_keys,
         discovered=result.discovered and _with_built_in_names(result.discovered),
     )

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from worker.pipeline.alerts.finding import Alert
+
 Vectors: TypeAlias = "NDArray[np.float32]"
 
 OVERALL = "overall"
@@ -267,5 +269,6 @@ class Summary:
 class ProductSummaries:
     opinions: tuple[Opinion, ...]
     summaries: tuple[Summary, ...]
+    alerts: tuple["Alert", ...] = ()
     discovered: Mapping[str, Any] | None
     """To be stored, and handed to the product's next job."""

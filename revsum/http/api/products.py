@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
-from revsum import Change, Opinion, Product, ProductOverview
-from revsum.http import cursors
+from revsum import Change, Product
 from revsum.http import parameters as given
 from revsum.http.ids import PRODUCT
 from revsum.http.parameters import ProductId, Service
@@ -17,39 +16,9 @@ _PRODUCT = TypeAdapter(Product)
 router = APIRouter(tags=["Summaries"])
 
 
-class ProductPage(BaseModel):
-    products: list[ProductOverview]
-    next_cursor: str | None
-
-
-class OpinionPage(BaseModel):
-    revision: int = Field(description="Positions hold for this revision of the product only.")
-    text: str | None = Field(description="The key point or sentence, if one was asked for.")
-    review_count: int = Field(description="The distinct reviews on all pages.")
-    sentence_review_count: int | None = Field(
-        description="For a sentence, all the reviews behind it. Those that it cites are a sample."
-    )
-    opinions: list[Opinion]
-    next_cursor: str | None
-
-
 class ChangePage(BaseModel):
     changes: list[Change]
     next_cursor: int = Field(description="The next call's `after`, even if nothing changed.")
-
-
-@router.get("/products")
-def list_products(
-    service: Service,
-    search: given.Search = "",
-    state: given.State = None,
-    cursor: given.Cursor = None,
-    limit: given.Limit = 50,
-) -> ProductPage:
-    """Products in order of id, each with its overall summary and its freshness."""
-    found = service.products(search, state=state, after=cursors.id_in(cursor), limit=limit + 1)
-    products, following = cursors.cut(found, limit, lambda each: each.product_id)
-    return ProductPage(products=products, next_cursor=following)
 
 
 @router.get(
@@ -77,30 +46,6 @@ def get_summaries(
     if {tag, "*"} & {each.strip().removeprefix("W/") for each in held}:
         return Response(status_code=304, headers=headers)
     return Response(body, headers=headers, media_type="application/json")
-
-
-@router.get(PRODUCT + "/opinions")
-def list_opinions(
-    product_id: ProductId,
-    claim: given.AskedClaim,
-    service: Service,
-    cursor: given.Cursor = None,
-    limit: given.Limit = 50,
-) -> OpinionPage:
-    """The opinions behind an aspect, or behind one key point or sentence of a summary.
-
-    Each comes with its review. Offsets count code points. What is hidden is left out.
-    """
-    found = service.evidence(product_id, claim, after=cursors.place_in(cursor), limit=limit + 1)
-    opinions, following = cursors.cut(found.opinions, limit, lambda each: each.place)
-    return OpinionPage(
-        revision=found.revision,
-        text=found.text,
-        sentence_review_count=found.sentence_review_count,
-        review_count=found.review_count,
-        opinions=opinions,
-        next_cursor=following,
-    )
 
 
 # After the routes above, whose paths this one would take for ids.

@@ -9,7 +9,11 @@ from starlette.responses import HTMLResponse
 from revsum.http.access import Role
 from revsum.http.pages import links, wording
 
-STYLESHEET = files("revsum.http").joinpath("templates/style.css").read_text(encoding="utf-8")
+_STYLES = files("revsum.http").joinpath("styles").iterdir()
+STYLESHEET = "".join(
+    each.read_text(encoding="utf-8")
+    for each in sorted(_STYLES, key=lambda each: (each.name != "base.css", each.name))
+)
 """Part of each page, so that the sign-in page needs no file that is served without a token."""
 
 _TEMPLATES = jinja2.Environment(

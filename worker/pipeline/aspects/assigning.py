@@ -1,6 +1,6 @@
 """Give each opinion its aspects: by the topic that the reader saw in it, by terms, by meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -11,6 +11,10 @@ from worker.pipeline.values import GENERAL, Opinion
 
 _ABOUT = 0.55
 """An opinion with no other aspect is about one whose name is this close to it."""
+
+
+Edits = Mapping[str, str | None]
+"""The name that the shop gives an aspect. Several may get one, and None drops it."""
 
 
 def assign(
@@ -51,6 +55,14 @@ def assign(
         )
         found[opinion] = [own[closest]] if closeness >= _ABOUT else []
     return [replace(each, aspects=_names(found[each], each.text)) for each in opinions]
+
+
+def edited(opinions: Sequence[Opinion], edits: Edits) -> list[Opinion]:
+    def renamed(opinion: Opinion) -> Opinion:
+        names = filter(None, (edits.get(name, name) for name in opinion.aspects))
+        return replace(opinion, aspects=tuple(dict.fromkeys(names)))
+
+    return [each if edits.keys().isdisjoint(each.aspects) else renamed(each) for each in opinions]
 
 
 def _names(aspects: Sequence[Aspect], text: str) -> tuple[str, ...]:

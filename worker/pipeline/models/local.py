@@ -96,6 +96,10 @@ class LocalModels:
         verifier: Inference = self._loaded[Role.VERIFIER]
         return verifier.inferences(premises, claims)
 
+    def answers(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
+        reader: Reader = self._loaded[Role.READER]
+        return reader.read(questions, passages)
+
     def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
         reader: Reader = self._loaded[Role.PAPER_READER]
         return reader.read(questions, passages)

@@ -105,8 +105,11 @@ class Models(Protocol):
     def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> list[str]:
         """The likeliest of `entailment`, `neutral` and `contradiction`, for each pair."""
 
-    def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
+    def answers(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
         """The words of each passage that answer its question."""
+
+    def read_as_paper(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
+        """Like `answers`, by the paper's own model."""
 
     def blend(self, groups: Sequence[Sequence[str]]) -> list[str]:
         """Copycat's one review for each group of texts."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from worker.pipeline.aspects.assigning import Edits, edited
 from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.cache import Workspace
 from worker.pipeline.paper import systems
@@ -21,12 +22,13 @@ def summarise_as_paper(
     reviews: Sequence[Review],
     found: Found,
     aspects: Sequence[Aspect],
+    edits: Edits,
     recipe: Recipe,
     workspace: Workspace,
 ) -> tuple[list[Opinion], list[Summary]]:
     safety = Safety(recipe.never_quote)
     answers = extract(reviews, [aspect.name for aspect in aspects], safety, workspace)
-    opinions = _with_polarity(answers, found.opinions)
+    opinions = edited(_with_polarity(answers, found.opinions), edits)
     groups = make_groups(reviews, opinions)
     cited = Evidence(reviews, safety).cite(
         _write(groups, recipe, safety, workspace),

@@ -1,0 +1,1 @@
+"""Alerts, and the reviews behind them."""

@@ -1,0 +1,1 @@
+"""Earlier texts, and the shop's edits."""

@@ -1,0 +1,1 @@
+"""What the catalogue is sorted by."""

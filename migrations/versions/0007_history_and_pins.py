@@ -1,0 +1,8 @@
+"""Earlier texts, and the shop's edits."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,7 @@
+"""What a job would publish, beside what is published."""
+
+from revsum.api.reading import Reading
+
+
+class Drafts(Reading):
+    pass

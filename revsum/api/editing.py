@@ -1,0 +1,7 @@
+"""The shop's own edits to what is published, and its history."""
+
+from revsum.api.reading import Reading
+
+
+class Editing(Reading):
+    pass

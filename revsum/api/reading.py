@@ -1,0 +1,48 @@
+"""Read what is published."""
+
+from collections.abc import Iterator
+
+from db import feed, reading
+from revsum.api.checks import checked_aspect, checked_id, no_product
+from revsum.api.connected import Connected
+from revsum.errors import public_errors
+from worker.pipeline.aspects.sets import Aspect
+from worker.pipeline.recipe import Recipe
+
+
+class Reading(Connected):
+    @public_errors()
+    def show(
+        self, product_id: str, *, aspect: str | None = None, rating: int | None = None
+    ) -> reading.Product:
+        """A product's summaries, with their key points and citations.
+
+        With an aspect or a rating, only the summaries that have it.
+        """
+        aspect = None if aspect is None else checked_aspect(aspect)
+        product = reading.read_product(self._database, checked_id(product_id), aspect, rating)
+        if product is None:
+            raise no_product(product_id)
+        return product
+
+    @public_errors()
+    def aspects(self, product_id: str) -> tuple[Aspect, ...]:
+        """The product's aspects: those chosen for it, or those discovered so far."""
+        category = self.show(product_id).category
+        recipe = Recipe.from_stored(reading.recipe_of(self._database, product_id))
+        if (chosen := recipe.fixed_aspects(category)) is not None:
+            return chosen
+        discovered = reading.discovered_of(self._database, product_id) or {"aspects": ()}
+        return tuple(map(Aspect.model_validate, discovered["aspects"]))
+
+    def export(self) -> Iterator[reading.Product]:
+        """Every product, in order of id."""
+        with public_errors():
+            for product_id in reading.product_ids(self._database):
+                if product := reading.read_product(self._database, product_id):
+                    yield product
+
+    @public_errors()
+    def changes(self, after: int = 0, *, limit: int = 1000) -> list[feed.Change]:
+        """The change feed. Pass the last cursor that you have handled."""
+        return feed.changes_after(self._database, after, limit)

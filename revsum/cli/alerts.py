@@ -1,0 +1,5 @@
+"""`alerts` and `trends`."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

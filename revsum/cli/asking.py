@@ -1,0 +1,5 @@
+"""`ask` and `reviews`."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

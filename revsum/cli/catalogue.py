@@ -1,0 +1,5 @@
+"""`products` and `compare`."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""`diff`."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""Alerts and trends."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""History, pins and the shop's edits."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The Alerts page."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

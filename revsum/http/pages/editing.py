@@ -1,0 +1,5 @@
+"""The product page's forms."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

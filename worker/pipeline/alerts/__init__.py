@@ -1,0 +1,1 @@
+"""What is dangerous, and what has got worse."""
