@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Response
+from fastapi import Depends, FastAPI, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -19,6 +19,7 @@ from revsum.http.access import Access
 from revsum.http.browser_policy import BrowserPolicy
 from revsum.http.gate import Gate
 from revsum.http.ids import RouteUndecoded
+from revsum.http.pages import links
 from revsum.http.problems import Problem, explain
 from revsum.http.settings import HttpSettings
 
@@ -65,7 +66,9 @@ def create_app() -> FastAPI:
     for router in (monitoring.router, embed.router):
         app.include_router(router, responses=_PROBLEMS)
     for router in routes.PAGES:
-        app.include_router(router, include_in_schema=False)
+        app.include_router(
+            router, include_in_schema=False, dependencies=[Depends(links.note_catalogue_query)]
+        )
     reference.add_to(app, needs_token=not access.is_open)
     return app
 

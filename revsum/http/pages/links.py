@@ -1,17 +1,54 @@
-"""The pages' addresses. What is empty or the default is left out."""
+"""The pages' addresses. What is empty or the default is left out.
 
-from urllib.parse import urlencode
+Links to a product's pages carry the catalogue's query as `from`, for the breadcrumb to lead back.
+"""
+
+from contextvars import ContextVar
+from urllib.parse import parse_qsl, urlencode
+
+from starlette.requests import Request
 
 from revsum.http.ids import in_path
 
+_CATALOGUE = ("/", "/products")
+_BELOW_CATALOGUE = ("/products/", "/compare")
 
-def to(path: str, **query: object) -> str:
+_catalogue_query: ContextVar[str] = ContextVar("catalogue_query", default="")
+
+
+async def note_catalogue_query(request: Request) -> None:
+    """Runs before every page. Async, since what a thread sets is lost with it."""
+    query = request.scope["query_string"].decode("latin-1")
+    if request.scope["path"] not in _CATALOGUE:
+        query = request.query_params.get("from", "")
+    _catalogue_query.set(urlencode(parse_qsl(query)))
+
+
+def catalogue_query() -> str:
+    return _catalogue_query.get()
+
+
+def catalogue() -> str:
+    """The catalogue as the visitor left it: its search, filters, order and page."""
+    return f"/?{query}" if (query := catalogue_query()) else "/"
+
+
+def to(path: str, /, **query: object) -> str:
+    if path.startswith(_BELOW_CATALOGUE):
+        query.setdefault("from", catalogue_query())
     given = {name: value for name, value in query.items() if value not in (None, "")}
-    return f"{path}?{urlencode(given)}" if given else path
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
-def product(product_id: str, aspect: str = "overall", rating: int = 0) -> str:
-    return to(f"/products/{in_path(product_id)}", **_summary(aspect, rating))
+def changed(request: Request, /, **changes: object) -> str:
+    """This page again, with some of its query replaced."""
+    asked = request.query_params
+    kept = {name: [each for each in asked.getlist(name) if each] or None for name in asked}
+    return to(request.scope["path"], **{**kept, **changes})
+
+
+def product(product_id: str, aspect: str = "overall", rating: int = 0, **query: object) -> str:
+    return to(f"/products/{in_path(product_id)}", **_summary(aspect, rating), **query)
 
 
 def reviews(product_id: str, aspect: str, rating: int, **query: object) -> str:
