@@ -1,8 +1,7 @@
 """Read what is published. One product comes from one snapshot, so it is never half old."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from datetime import datetime
+from dataclasses import fields
 from functools import cache
 from typing import Any
 
@@ -10,11 +9,17 @@ import sqlalchemy as sa
 
 from db.connection import Database
 from db.recipes import Discovered, RecipeBody
+from db.results import Citation as Citation
+from db.results import KeyPoint as KeyPoint
+from db.results import NoTextReason
+from db.results import Product as Product
+from db.results import Summary as Summary
 from db.statements import clock, json_rows
 from db.tables import (
     REVIEW_KEY,
     SUMMARY_KEY,
     citations,
+    hides,
     key_points,
     products,
     recipes,
@@ -27,78 +32,6 @@ from db.work import state_at
 _PAGE = 1000
 _SUMMARY_COLUMNS = summaries.c.keys()
 _JsonRows = list[list[Any]] | None
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class KeyPoint:
-    position: int
-    text: str | None
-    """None while it is hidden, or from a takedown until the next run."""
-    polarity: str
-    review_count: int
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Citation:
-    """Words of a review that support the summary's sentence at `position`."""
-
-    position: int
-    sentence: str
-    review_count: int | None = None
-    """The reviews behind the sentence, of which its citations are a sample."""
-    review_id: str
-    start_char: int
-    end_char: int
-    quote: str
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Summary:
-    """A row of `summaries`. The aspect `overall` and the rating 0 mean all."""
-
-    product_id: str
-    aspect: str
-    rating: int
-    text: str | None
-    review_count: int
-    positive_count: int
-    negative_count: int
-    unread_count: int = 0
-    """Those of the reviews that are not in English. They count toward ratings only."""
-    mean_rating: float | None
-    predicted_stars: int | None
-    sentiment_score: float | None
-    rouge1_precision: float | None
-    rouge1_recall: float | None
-    rouge2_precision: float | None
-    rouge2_recall: float | None
-    support_score: float | None
-    profile: str
-    fingerprint: str
-    revision: int
-    updated_at: datetime
-    pin: str | None = None
-    """`earlier` if the shop holds the text at an earlier one, and `own` if at its own words."""
-    key_points: tuple[KeyPoint, ...]
-    citations: tuple[Citation, ...]
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Product:
-    product_id: str
-    name: str | None = None
-    category: str | None
-    revision: int
-    """0 until something is published."""
-    state: str
-    """`current`, `due`, `running` or `failed`."""
-    due_since: datetime | None
-    """When the oldest change that is not yet summarised arrived."""
-    summaries: tuple[Summary, ...]
-
-    def summary(self, aspect: str = "overall", rating: int = 0) -> Summary | None:
-        found = (each for each in self.summaries if (each.aspect, each.rating) == (aspect, rating))
-        return next(found, None)
 
 
 def read_product(
@@ -178,19 +111,44 @@ def _product_query(is_sqlite: bool, *key: str) -> sa.Executable:
     return (
         sa.select(products.c.name, products.c.category, products.c.revision)
         .add_columns(state_at(clock(is_sqlite)), work.c.due_since)
-        .add_columns(
-            parts(key_points, KeyPoint), parts(citations, Citation, quote=quote), summaries
-        )
+        .add_columns(parts(key_points, KeyPoint), parts(citations, Citation, quote=quote))
+        .add_columns(_no_text_reason(), summaries)
         .join_from(products, work, products.c.product_id == work.c.product_id)
+        .outerjoin(recipes, work.c.recipe_id == recipes.c.recipe_id)
         .outerjoin(summaries, wanted)
         .where(products.c.product_id == sa.bindparam("product_id"))
         .order_by(summaries.c.aspect != "overall", summaries.c.aspect, summaries.c.rating)
     )
 
 
-def _summary(points: _JsonRows, cited: _JsonRows, *columns: Any) -> Summary:
+def _no_text_reason() -> sa.ColumnElement[NoTextReason]:
+    """Worked out when read, so that it holds for an earlier release's rows too."""
+    its = summaries.c
+    is_hidden = sa.exists().where(
+        hides.c.product_id == its.product_id,
+        hides.c.review_id == "",
+        (hides.c.aspect == "") | (hides.c.aspect == its.aspect),
+    )
+    has_points = sa.exists().where(*(key_points.c[name] == its[name] for name in SUMMARY_KEY))
+    is_due = work.c.due_since.is_not(None)
+    return sa.case(
+        (its.text.is_not(None), None),
+        (is_hidden, "hidden"),
+        (is_due & has_points, "withheld"),
+        (its.unread_count * 2 > its.review_count, "not_english"),
+        (its.review_count < recipes.c.body["min_reviews"].as_integer(), "too_few_reviews"),
+        # That profile writes with no key points.
+        (is_due & (its.profile == "paper"), "withheld"),
+        else_="nothing_quotable",
+    )
+
+
+def _summary(
+    points: _JsonRows, cited: _JsonRows, reason: NoTextReason | None, *columns: Any
+) -> Summary:
     return Summary(
         **dict(zip(_SUMMARY_COLUMNS, columns, strict=True)),
+        no_text_reason=reason,
         key_points=tuple(
             KeyPoint(position=position, text=text, polarity=polarity, review_count=count)
             for position, text, polarity, count in sorted(points or ())
