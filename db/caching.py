@@ -1,0 +1,46 @@
+"""A product's stored model results."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from db.snapshot import Snapshot
+from db.statements import chunks, upsert
+from db.tables import cache, cache_sources
+from db.work import WorkRow
+
+if TYPE_CHECKING:
+    from db.lease import CachedResult
+
+
+def cached_results(
+    connection: sa.Connection, product_id: str, keys: Collection[str]
+) -> dict[str, bytes]:
+    query = sa.select(cache.c.key, cache.c.value).filter_by(product_id=product_id)
+    return {
+        key: value
+        for chunk in chunks(keys)
+        for key, value in connection.execute(query.where(cache.c.key.in_(chunk)))
+    }
+
+
+def store_results(
+    connection: sa.Connection,
+    locked: WorkRow,
+    snapshot: Snapshot,
+    results: Sequence["CachedResult"],
+    kept_until: datetime | None = None,
+) -> None:
+    """Cache results, except those from reviews that changed while they were computed."""
+    sources = {review_id for result in results for review_id in result.review_ids}
+    changed = snapshot.changed_since(connection, locked, sources)
+    values, links = [], []
+    for result in results:
+        if changed.isdisjoint(result.review_ids):
+            key = {"product_id": snapshot.product_id, "key": result.key}
+            values.append({**key, "value": result.value, "kept_until": kept_until})
+            links += [{**key, "review_id": each} for each in result.review_ids]
+    upsert(connection, cache, values)
+    upsert(connection, cache_sources, links)
