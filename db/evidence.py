@@ -1,11 +1,13 @@
 """The reviewers' words behind an aspect, a key point or a sentence, less what is hidden."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from db.browsing import has_stars, is_hidden
 from db.connection import Database
 from db.tables import citations, hides, key_point_reviews, key_points, opinions, products, reviews
 
@@ -20,6 +22,15 @@ class Claim:
     sentence: int | None = None
     polarity: str | None = None
     """Keeps only the opinions on this side."""
+
+    @property
+    def position(self) -> int | None:
+        return self.sentence if self.key_point is None else self.key_point
+
+    def at(self, position: int) -> "Claim":
+        if self.key_point is None:
+            return replace(self, sentence=position)
+        return replace(self, key_point=position)
 
 
 class Place(NamedTuple):
@@ -65,40 +76,81 @@ class Evidence:
     opinions: tuple[Opinion, ...]
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class EvidencePage:
+    """Some whole reviews' worth of evidence."""
+
+    claim: Claim
+    """With the position that it has now."""
+    evidence: Evidence
+    offset: int
+    """The reviews before these."""
+    product_review_count: int
+    """All of the product's reviews that are not hidden."""
+
+
+def digest_of(text: str) -> str:
+    """Names a key point or a sentence from one revision to the next, without its words."""
+    return hashlib.blake2b(text.encode(), digest_size=6).hexdigest()
+
+
 def read_evidence(
     database: Database, product_id: str, claim: Claim, after: Place | None, limit: int
 ) -> Evidence | None:
     """None if there is no such product, key point or sentence."""
     with database.read() as connection:
-        product = connection.execute(products.select().filter_by(product_id=product_id)).first()
-        source = _source(connection, product_id, claim)
-        if product is None or source is None:
+        if (source := _source(connection, product_id, claim)) is None:
             return None
-        spans = source.table
-        order = [spans.c[name] for name in Place._fields]
-        query = (
-            sa.select(*order, source.polarity.label("polarity"))
-            .add_columns(reviews.c.rating, reviews.c.title, reviews.c.created_at)
-            .add_columns(reviews.c.text.label("review_text"))
-            .join_from(spans, reviews)
-            .where(spans.c.product_id == product_id, ~_is_hidden(spans), *source.conditions)
-        )
-        if claim.polarity:
-            query = query.where(source.polarity == claim.polarity)
-        counted = query.with_only_columns(sa.func.count(spans.c.review_id.distinct()))
+        page = everything = _opinions(source, product_id, claim)
         if after:
-            query = query.where(sa.tuple_(*order) > tuple(after))
-        return Evidence(
-            product_name=product.name,
-            revision=product.revision,
-            text=source.text,
-            sentence_review_count=source.behind,
-            review_count=connection.execute(counted).scalar_one(),
-            opinions=tuple(
-                Opinion(**row, text=row["review_text"][row["start_char"] : row["end_char"]])
-                for row in connection.execute(query.order_by(*order).limit(limit)).mappings()
-            ),
+            page = page.where(sa.tuple_(*source.table.c[Place._fields]) > tuple(after))
+        return _evidence(connection, product_id, source, everything, page, limit)
+
+
+def read_evidence_page(
+    database: Database,
+    product_id: str,
+    claim: Claim,
+    said: str | None,
+    start: int | Place,
+    limit: int,
+) -> EvidencePage | None:
+    """`limit` reviews, from an offset or from the page of that size which follows a place."""
+    with database.read() as connection:
+        if claim.position is not None and said:
+            position = _position_of(connection, product_id, claim, said)
+            if position is None:
+                return None
+            claim = claim.at(position)
+        if (source := _source(connection, product_id, claim)) is None:
+            return None
+        everything, review_id = _opinions(source, product_id, claim), source.table.c.review_id
+        if isinstance(start, Place):
+            start = _review_count(connection, everything.where(review_id <= start.review_id))
+            start -= start % limit
+        ids = everything.with_only_columns(review_id).distinct().order_by(review_id)
+        page = everything.where(review_id.in_(ids.offset(start).limit(limit).correlate(None)))
+        evidence = _evidence(connection, product_id, source, everything, page)
+        shown = sa.select(sa.func.count()).where(
+            reviews.c.product_id == product_id, ~is_hidden(product_id)
         )
+        return evidence and EvidencePage(
+            claim=claim,
+            evidence=evidence,
+            offset=start,
+            product_review_count=connection.execute(shown).scalar_one(),
+        )
+
+
+def _position_of(connection: sa.Connection, product_id: str, claim: Claim, said: str) -> int | None:
+    key = {"product_id": product_id, "aspect": claim.aspect, "rating": claim.rating}
+    if claim.key_point is None:
+        texts = sa.select(citations.c.position, citations.c.sentence).distinct()
+    else:
+        texts = sa.select(key_points.c.position, key_points.c.text)
+    standing = connection.execute(texts.filter_by(**key))
+    same = [position for position, text in standing if text and digest_of(text) == said]
+    return claim.position if claim.position in same else min(same, default=None)
 
 
 class _Source(NamedTuple):
@@ -110,15 +162,13 @@ class _Source(NamedTuple):
 
 
 def _source(connection: sa.Connection, product_id: str, claim: Claim) -> _Source | None:
-    position = claim.sentence if claim.key_point is None else claim.key_point
-    if position is None:
+    if claim.position is None:
         conditions = [] if claim.aspect == "overall" else [opinions.c.aspect == claim.aspect]
         if claim.rating:
-            stars = reviews.c.rating
-            conditions += [stars >= claim.rating - 0.5, stars < claim.rating + 0.5]
+            conditions.append(has_stars(claim.rating))
         return _Source(opinions, conditions, opinions.c.polarity)
 
-    key = {"aspect": claim.aspect, "rating": claim.rating, "position": position}
+    key = {"aspect": claim.aspect, "rating": claim.rating, "position": claim.position}
     if claim.key_point is None:
         table, said = (
             citations,
@@ -135,6 +185,48 @@ def _source(connection: sa.Connection, product_id: str, claim: Claim) -> _Source
     text, polarity, behind = found
     conditions = [table.c[name] == value for name, value in key.items()]
     return _Source(table, conditions, sa.cast(sa.literal(polarity, sa.Text), sa.Text), text, behind)
+
+
+def _opinions(source: _Source, product_id: str, claim: Claim) -> sa.Select[*tuple[Any, ...]]:
+    spans = source.table
+    query = (
+        sa.select(*spans.c[Place._fields], source.polarity.label("polarity"))
+        .add_columns(reviews.c.rating, reviews.c.title, reviews.c.created_at)
+        .add_columns(reviews.c.text.label("review_text"))
+        .join_from(spans, reviews)
+        .where(spans.c.product_id == product_id, ~_is_hidden(spans), *source.conditions)
+    )
+    return query.where(source.polarity == claim.polarity) if claim.polarity else query
+
+
+def _review_count(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> int:
+    count = sa.func.count(query.selected_columns.review_id.distinct())
+    return connection.execute(query.with_only_columns(count)).scalar_one()
+
+
+def _evidence(
+    connection: sa.Connection,
+    product_id: str,
+    source: _Source,
+    everything: sa.Select[*tuple[Any, ...]],
+    page: sa.Select[*tuple[Any, ...]],
+    limit: int | None = None,
+) -> Evidence | None:
+    product = connection.execute(products.select().filter_by(product_id=product_id)).first()
+    if product is None:
+        return None
+    page = page.order_by(*source.table.c[Place._fields]).limit(limit)
+    return Evidence(
+        product_name=product.name,
+        revision=product.revision,
+        text=source.text,
+        sentence_review_count=source.behind,
+        review_count=_review_count(connection, everything),
+        opinions=tuple(
+            Opinion(**row, text=row["review_text"][row["start_char"] : row["end_char"]])
+            for row in connection.execute(page).mappings()
+        ),
+    )
 
 
 def _is_hidden(spans: sa.Table) -> sa.ColumnElement[bool]:

@@ -1,34 +1,130 @@
 """Read a product's reviews, and those behind a claim."""
 
 import dataclasses
+from datetime import date
 
-from db import evidence, requeueing
+from db import browsing, requeueing
+from db.evidence import Claim, Evidence, EvidencePage, Place, read_evidence, read_evidence_page
 from revsum.api.checks import checked_aspect, checked_id, is_text, no_product
 from revsum.api.reading import Reading
 from revsum.errors import InputError, NotFoundError, public_errors
 
+MAX_SEARCH_LENGTH = 200
+_MAX_SEARCH_TERMS = 12
+_MAX_COUNT = 2**31 - 1
+
 
 class Reviews(Reading):
+    @public_errors()
+    def reviews(
+        self,
+        product_id: str,
+        search: str = "",
+        *,
+        rating: int | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        version: str | None = None,
+        review_id: str | None = None,
+        sort: browsing.ReviewOrder = "newest",
+        offset: int = 0,
+        limit: int = 100,
+    ) -> browsing.ReviewList:
+        """A product's reviews, summarised or not, less what is hidden.
+
+        Each word or "quoted phrase" of `search` must start a word of the title or the text, in
+        any case. `since` and `until` are days in UTC, and both are included.
+        """
+        _check_search(search)
+        _check_page(offset, limit)
+        if rating not in (None, 0, *browsing.STARS):
+            raise InputError("A rating is a whole number of stars, from 1 to 5.")
+        if since and until and since > until:
+            raise InputError(f"The first day, {since}, is after the last, {until}. Swap them.")
+        if sort not in browsing.ORDERS:
+            raise InputError(f"Reviews can be sorted by: {', '.join(browsing.ORDERS)}.")
+        if version and not is_text(version):
+            raise InputError("The version holds a character that no version can have.")
+        wanted = browsing.ReviewFilter(
+            search=search,
+            rating=rating or 0,
+            since=since,
+            until=until,
+            version=version,
+            review_id=review_id and checked_id(review_id),
+        )
+        found = browsing.list_reviews(
+            self._database, checked_id(product_id), wanted, sort, offset, limit
+        )
+        if found is None:
+            raise no_product(product_id)
+        return found
+
     @public_errors()
     def evidence(
         self,
         product_id: str,
-        claim: evidence.Claim,
+        claim: Claim,
         *,
-        after: evidence.Place | None = None,
+        after: Place | None = None,
         limit: int = 100,
-    ) -> evidence.Evidence:
+    ) -> Evidence:
         """The opinions behind an aspect, a key point or a sentence, less what is hidden."""
-        if claim.key_point is not None and claim.sentence is not None:
-            raise InputError("Name a key point or a sentence, not both.")
-        if after and not (is_text(after.review_id) and is_text(after.aspect)):
-            raise InputError("That is not the place of an opinion.")
-        claim = dataclasses.replace(claim, aspect=checked_aspect(claim.aspect))
-        found = evidence.read_evidence(self._database, checked_id(product_id), claim, after, limit)
+        claim = _checked(claim, after)
+        found = read_evidence(self._database, checked_id(product_id), claim, after, limit)
         if found is None:
-            if not requeueing.known_products(self._database, [product_id]):
-                raise no_product(product_id)
-            raise NotFoundError(
-                f"{product_id!r} has no such key point or sentence now. Read its summaries again."
-            )
+            raise self._no_claim(product_id)
         return found
+
+    @public_errors()
+    def evidence_page(
+        self,
+        product_id: str,
+        claim: Claim,
+        *,
+        said: str | None = None,
+        start: int | Place = 0,
+        limit: int = 100,
+    ) -> EvidencePage:
+        """Like `evidence`, for `limit` whole reviews from an offset.
+
+        With `said`, the `digest_of` a claim's text, it is found wherever it now stands.
+        """
+        _check_page(start if isinstance(start, int) else 0, limit)
+        claim = _checked(claim, None if isinstance(start, int) else start)
+        found = read_evidence_page(
+            self._database, checked_id(product_id), claim, said, start, limit
+        )
+        if found is None:
+            raise self._no_claim(product_id)
+        return found
+
+    def _no_claim(self, product_id: str) -> NotFoundError:
+        if not requeueing.known_products(self._database, [product_id]):
+            return no_product(product_id)
+        return NotFoundError(
+            f"{product_id!r} has no such key point or sentence now. Read its summaries again."
+        )
+
+
+def _checked(claim: Claim, after: Place | None) -> Claim:
+    if claim.key_point is not None and claim.sentence is not None:
+        raise InputError("Name a key point or a sentence, not both.")
+    if after and not (is_text(after.review_id) and is_text(after.aspect)):
+        raise InputError("That is not the place of an opinion.")
+    return dataclasses.replace(claim, aspect=checked_aspect(claim.aspect))
+
+
+def _check_search(search: str) -> None:
+    if not is_text(search):
+        raise InputError("The search holds a character that no review can have.")
+    if len(search) > MAX_SEARCH_LENGTH or len(browsing.terms_of(search)) > _MAX_SEARCH_TERMS:
+        raise InputError(
+            f"A search has at most {_MAX_SEARCH_TERMS} words or phrases, and "
+            f"{MAX_SEARCH_LENGTH} characters. Shorten it."
+        )
+
+
+def _check_page(offset: int, limit: int) -> None:
+    if not (0 <= offset <= _MAX_COUNT and 1 <= limit <= _MAX_COUNT):
+        raise InputError(f"An offset is from 0, and a limit from 1, up to {_MAX_COUNT:,}.")

@@ -1,11 +1,16 @@
 """A product's reviews, and the opinions in them."""
 
-from fastapi import APIRouter
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from revsum import Opinion
 from revsum.http import cursors
 from revsum.http import parameters as given
+from revsum.http.browsing import AskedReviews
 from revsum.http.ids import PRODUCT
 from revsum.http.parameters import ProductId, Service
 
@@ -21,6 +26,48 @@ class OpinionPage(BaseModel):
     )
     opinions: list[Opinion]
     next_cursor: str | None
+
+
+class SearchMatch(BaseModel):
+    start_char: int = Field(description="In code points, from 0.")
+    end_char: int = Field(description="Exclusive.")
+
+
+class ListedReview(BaseModel):
+    review_id: str = Field(description="Unique within its product.")
+    rating: float | None = Field(description="1 to 5, or null if unrated.")
+    title: str = Field(description="Empty if it has none.")
+    text: str = Field(description="As cleaned at ingest. Empty for a bare rating.")
+    created_at: datetime | None = Field(description="In UTC, or null if undated.")
+    version: str | None = Field(description="Of the product, if the review names one.")
+    matches: list[SearchMatch] = Field(description="The places in `text` that `search` matches.")
+
+
+class ReviewPage(BaseModel):
+    product_id: str = Field(description="As asked for.")
+    product_name: str | None = Field(description="Null if it has none.")
+    total: int = Field(description="The reviews that fit, on all pages.")
+    star_counts: Mapping[int, int] = Field(description="How many would fit at each `rating`.")
+    review_count: int = Field(description="All of the product's reviews that are not hidden.")
+    undated_count: int = Field(description="Those of them that `since` and `until` leave out.")
+    hidden_count: int = Field(description="The product's hidden reviews, which no page has.")
+    reviews: list[ListedReview] = Field(description="This page.")
+
+
+@router.get(PRODUCT + "/reviews")
+def list_reviews(
+    product_id: ProductId,
+    asked: AskedReviews,
+    service: Service,
+    offset: Annotated[int, Query(ge=0, lt=2**31, description="The reviews to skip.")] = 0,
+    limit: given.Limit = 50,
+) -> ReviewPage:
+    """A product's reviews by star, date and search, whether or not it is summarised yet.
+
+    What is hidden is left out. The server runs no models: for a question, use `revsum ask`.
+    """
+    found = service.reviews(product_id, **asked, offset=offset, limit=limit)
+    return ReviewPage.model_validate(found, from_attributes=True)
 
 
 @router.get(PRODUCT + "/opinions")

@@ -1,11 +1,13 @@
 """Cut text into pieces for a template to wrap, so that no markup is ever built from it."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from revsum import Opinion, Summary
+from db.evidence import digest_of
+from revsum import Summary
 
 _CONTEXT = 220
+_OPENING = 700
 _LEAST_FOLDED = 120
 
 
@@ -14,6 +16,18 @@ class Sentence(NamedTuple):
     position: int | None
     """None for words that cite no review."""
     review_count: int | None = None
+
+    @property
+    def digest(self) -> str:
+        """For `said` in a link to its reviews."""
+        return digest_of(self.text)
+
+
+class Located(Protocol):
+    @property
+    def start_char(self) -> int: ...
+    @property
+    def end_char(self) -> int: ...
 
 
 class Piece(NamedTuple):
@@ -31,10 +45,10 @@ def sentences(summary: Summary) -> Iterator[Sentence]:
     yield Sentence(rest, None)
 
 
-def marked(text: str, opinions: Iterable[Opinion]) -> list[Piece]:
+def marked(text: str, places: Iterable[Located]) -> list[Piece]:
     """Plain and marked pieces in turn, plain at both ends. Spans that overlap become one."""
     spans: list[list[int]] = []
-    for start, end in sorted((each.start_char, each.end_char) for each in opinions):
+    for start, end in sorted((each.start_char, each.end_char) for each in places):
         if spans and start <= spans[-1][1]:
             spans[-1][1] = max(spans[-1][1], end)
         else:
@@ -44,7 +58,14 @@ def marked(text: str, opinions: Iterable[Opinion]) -> list[Piece]:
 
 
 def excerpt(pieces: list[Piece]) -> list[Piece]:
-    """Shorten long stretches between marks, so that a long review does not bury them."""
+    """Shorten long stretches between marks, so that a long review does not bury them.
+
+    With no marks, its opening is kept.
+    """
+    if len(pieces) == 1:
+        text = pieces[0].text
+        is_long = len(text) >= _OPENING + _LEAST_FOLDED
+        return [Piece(f"{text[:_OPENING].rsplit(' ', 1)[0]} …")] if is_long else pieces
     short = []
     for index, (text, is_marked) in enumerate(pieces):
         head = "" if index == 0 else text[:_CONTEXT].rsplit(" ", 1)[0]
