@@ -9,6 +9,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
+from db.alerts import AlertCount
 from revsum import FinishedJob, Status
 from revsum.http.parameters import Service
 
@@ -28,12 +29,14 @@ def health(service: Service) -> dict[str, str]:
 
 @router.get("/metrics", response_class=PlainTextResponse)
 def metrics(service: Service) -> PlainTextResponse:
-    """The backlog, failures, and job and stage times, for Prometheus."""
-    registry = _measure(service.status(), service.recent_jobs(RECENT_JOBS))
+    """The backlog, failures, open alerts, and job and stage times, for Prometheus."""
+    registry = _measure(service.status(), service.recent_jobs(RECENT_JOBS), service.alert_counts())
     return PlainTextResponse(generate_latest(registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-def _measure(status: Status, jobs: Sequence[FinishedJob]) -> CollectorRegistry:
+def _measure(
+    status: Status, jobs: Sequence[FinishedJob], alerts: Sequence[AlertCount]
+) -> CollectorRegistry:
     registry = CollectorRegistry()
 
     def gauge(name: str, meaning: str, *labels: str) -> Gauge:
@@ -51,6 +54,10 @@ def _measure(status: Status, jobs: Sequence[FinishedJob]) -> CollectorRegistry:
     products = gauge("products", "Products by state.", "state")
     for state in ("current", "due", "running", "failed"):
         products.labels(state).set(getattr(status, state))
+    open_alerts = gauge("open_alerts", "Alerts that nobody has acknowledged.", "kind")
+    for each in alerts:
+        if not each.is_acknowledged:
+            open_alerts.labels(each.kind).set(each.count)
 
     outcomes = gauge("recent_jobs", f"How the last {RECENT_JOBS} jobs ended.", "outcome")
     counts = dict.fromkeys(("published", "failed", "lost"), 0) | Counter(j.outcome for j in jobs)
