@@ -1,7 +1,10 @@
 """Watch the queue, and fill it again."""
 
+from pydantic_core import to_json
+
 from db import monitoring, reading, requeueing, schema
-from revsum.api.checks import checked_id, no_product
+from db.plain_product import read_plain_product
+from revsum.api.checks import checked_aspect, checked_id, no_product
 from revsum.api.connected import Connected
 from revsum.errors import public_errors
 from revsum.treatment import Treatment, recipe_choice
@@ -21,6 +24,17 @@ class Operating(Connected):
     def ping(self) -> None:
         """Raise DatabaseError unless the database answers."""
         self._database.ping()
+
+    @public_errors()
+    def show_json(
+        self, product_id: str, *, aspect: str | None = None, rating: int | None = None
+    ) -> bytes:
+        """What `show` gives, as the HTTP API sends it. It is quicker than `show`."""
+        aspect = None if aspect is None else checked_aspect(aspect)
+        product = read_plain_product(self._database, checked_id(product_id), aspect, rating)
+        if product is None:
+            raise no_product(product_id)
+        return to_json(product)
 
     @public_errors()
     def recent_jobs(self, limit: int = 1000) -> list[monitoring.FinishedJob]:

@@ -58,5 +58,10 @@ class Access:
         return TimestampSigner(self._tokens[role], salt=COOKIE, digest_method=hashlib.sha256)
 
 
+def is_from_browser(request: Request) -> bool:
+    """Over plain HTTP to another host, a browser sends no `Sec-Fetch-Site`, but is signed in."""
+    return "sec-fetch-site" in request.headers or COOKIE in request.cookies
+
+
 def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="surrogatepass")).digest()

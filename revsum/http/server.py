@@ -1,11 +1,14 @@
 """Run the app under uvicorn."""
 
+import gc
 import socket
 from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
 
 from revsum import InputError, Revsum
+from revsum.http.app import create_app
 from revsum.http.connections import Connection
 from revsum.http.settings import HttpSettings
 from revsum.treatment import recipe_choice
@@ -28,7 +31,7 @@ def run_server(*, processes: int, access_log: bool) -> None:
     recipe_choice(None)
     _check_address(settings.host, settings.port)
     uvicorn.run(
-        "revsum.http.app:create_app",
+        "revsum.http.server:start_app",
         factory=True,
         host=settings.host,
         port=settings.port,
@@ -40,6 +43,14 @@ def run_server(*, processes: int, access_log: bool) -> None:
         server_header=False,
         timeout_graceful_shutdown=10,
     )
+
+
+def start_app() -> FastAPI:
+    """Each of the server's processes calls this."""
+    app = create_app()
+    # What is loaded by now lasts, so the garbage collector need not scan it between requests.
+    gc.freeze()
+    return app
 
 
 def _check_address(host: str, port: int) -> None:

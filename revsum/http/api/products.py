@@ -4,14 +4,13 @@ import hashlib
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
 from revsum import Change, Product
 from revsum.http import parameters as given
+from revsum.http.access import is_from_browser
 from revsum.http.ids import PRODUCT
 from revsum.http.parameters import ProductId, Service
-
-_PRODUCT = TypeAdapter(Product)
 
 router = APIRouter(tags=["Summaries"])
 
@@ -38,10 +37,12 @@ def get_summaries(
     `aspect=overall&rating=0` is the summary of all reviews. The list is empty before the first
     job, and for an aspect that nobody mentions. `state` and `due_since` say how fresh it is.
     """
-    body = _PRODUCT.dump_json(service.show(product_id, aspect=aspect, rating=rating))
+    body = service.show_json(product_id, aspect=aspect, rating=rating)
     # The revision would not do: a product's state changes without it.
     tag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
-    headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
+    # What a browser has stored outlasts signing out, and takedowns.
+    keeping = "no-store" if is_from_browser(request) else "private, no-cache"
+    headers = {"ETag": tag, "Cache-Control": keeping}
     held = ",".join(request.headers.getlist("if-none-match")).split(",")
     if {tag, "*"} & {each.strip().removeprefix("W/") for each in held}:
         return Response(status_code=304, headers=headers)
