@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
+from db.retracting import forget_aspects
 from db.tables import opinions, reviews, summaries, work
 
 _APOSTROPHE = "['’´`]?"
@@ -48,6 +49,8 @@ def forget_words(connection: sa.Connection, product_id: str, gone: Collection[st
         connection.execute(
             table.delete().where(table.c.product_id == product_id, table.c.aspect.in_(names))
         )
+    if names:
+        forget_aspects(connection, product_id, names, lambda text: _absent(names, [text]) != names)
 
 
 def _absent(phrases: Iterable[str], texts: Iterable[str]) -> set[str]:

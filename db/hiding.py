@@ -5,12 +5,16 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from db import retracting
+from db.aspect_names import AspectNames
 from db.connection import Database
+from db.editing import republish
 from db.feed import announce
 from db.removal import published
+from db.repeating import hidden_words
 from db.statements import now, upsert
 from db.tables import hides, products
-from db.withholding import apply_hides, withhold_reviews
+from db.withholding import apply_hides
 from db.work import WorkRow, lock, make_due
 
 
@@ -28,25 +32,32 @@ class Hide:
 def hide(database: Database, product_id: str, aspect: str, review_id: str, reason: str) -> None:
     with database.write() as connection:
         locked = lock(connection, [product_id], create=True)
-        key = {"product_id": product_id, "aspect": aspect, "review_id": review_id}
-        row = {**key, "reason": reason, "hidden_at": now(connection)}
-        upsert(connection, hides, [row], replace=["reason"])
-        apply_hides(connection, product_id)
-        # A worker rewrites, from other reviews, the summaries that quoted this one.
+        row = {"product_id": product_id, "review_id": review_id, "reason": reason}
+        # Its other names too, or undoing a rename would bring the text back.
+        rows = [
+            {**row, "aspect": name, "hidden_at": now(connection)}
+            for name in AspectNames.read(connection, product_id).family(aspect)
+        ]
+        upsert(connection, hides, rows, replace=["reason"])
         if review_id:
-            withhold_reviews(connection, product_id, [review_id])
+            retracting.withhold(connection, product_id, [review_id])
+            words = hidden_words(connection, product_id).values()
+            retracting.retract(connection, product_id, [review_id], words)
+            # A worker rewrites, from other reviews, the summaries that quoted this one.
             _requeue(connection, locked, product_id)
-        announce(connection, dict.fromkeys(published(connection, [product_id]), "updated"))
+        _apply(connection, product_id)
 
 
 def unhide(database: Database, product_id: str, aspect: str, review_id: str) -> bool:
-    """Return whether there was such a hide. The text comes back with the product's next job."""
+    """Return whether there was such a hide. A pinned text is back at once, others with a job."""
     with database.write() as connection:
         locked = lock(connection, [product_id])
-        key = {"product_id": product_id, "aspect": aspect, "review_id": review_id}
-        if not connection.execute(hides.delete().filter_by(**key)).rowcount:
+        names = AspectNames.read(connection, product_id).family(aspect)
+        its = hides.delete().filter_by(product_id=product_id, review_id=review_id)
+        if not connection.execute(its.where(hides.c.aspect.in_(names))).rowcount:
             return False
         _requeue(connection, locked, product_id)
+        _apply(connection, product_id)
     return True
 
 
@@ -65,6 +76,12 @@ def read_hides(database: Database, product_id: str | None = None) -> list[Hide]:
             )
             for row in connection.execute(query)
         ]
+
+
+def _apply(connection: sa.Connection, product_id: str) -> None:
+    republish(connection, product_id)
+    apply_hides(connection, product_id)
+    announce(connection, dict.fromkeys(published(connection, [product_id]), "updated"))
 
 
 def _requeue(connection: sa.Connection, locked: dict[str, WorkRow], product_id: str) -> None:

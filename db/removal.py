@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
-from db import withholding
+from db import retracting, withholding
 from db.connection import Database
 from db.feed import Kind, announce
 from db.forgetting import forget_words
+from db.repeating import WORDS_OF_REVIEW
 from db.statements import chunks, upsert
 from db.tables import attempts, products, reviews, tombstones, work
 from db.work import NO_LEASE, NOTHING_DUE, lock, make_due
@@ -55,16 +56,17 @@ def delete_product(database: Database, product_id: str, *, erase: bool = False) 
 
 def remove_reviews(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> Kind:
     """Remove stored reviews of a locked product, and the product with its last review."""
-    withholding.withhold_reviews(connection, product_id, review_ids)
+    retracting.withhold(connection, product_id, review_ids)
     withholding.purge_cache(connection, product_id, review_ids)
     of_product = reviews.c.product_id == product_id
-    removing = reviews.delete().where(of_product).returning(reviews.c.text)
+    removing = reviews.delete().where(of_product).returning(WORDS_OF_REVIEW)
     texts = [
         text
         for chunk in chunks(review_ids)
         for text in connection.scalars(removing.where(reviews.c.review_id.in_(chunk)))
     ]
     if connection.scalar(sa.select(sa.exists().where(of_product))):
+        retracting.retract(connection, product_id, review_ids, texts)
         forget_words(connection, product_id, texts)
         return "updated"
     _remove_product(connection, product_id)

@@ -13,6 +13,7 @@ from db.feed import Kind, announce
 from db.forgetting import forget_words
 from db.recipes import choose_recipes
 from db.removal import published, remove_reviews
+from db.retracting import tie_own_words
 from db.statements import Row, chunks, insert, select_reviews, upsert
 from db.tables import REVIEW_KEY, products, review_aliases, reviews, tombstones
 from db.values import RecipeChoice, ReviewChange, StoreCounts
@@ -34,6 +35,9 @@ class _Plan:
     buried: list[Row] = field(default_factory=list)
     edited: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     reworded: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    earlier_words: defaultdict[str, dict[str, str]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
     removed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     labels: dict[str, dict[str, str]] = field(default_factory=dict)
     changed_reviews: Counter[str] = field(default_factory=Counter)
@@ -85,6 +89,9 @@ class _Plan:
             self.edited[product_id].append(change.review_id)
         if "text" in differing:
             self.reworded[product_id].append(change.review_id)
+        if differing & {"title", "text"}:
+            words = f"{stored['title']}\n{stored['text']}"
+            self.earlier_words[product_id][change.review_id] = words
         if differing.isdisjoint(_CONTENT):
             self.counts.unchanged += 1
         else:
@@ -118,6 +125,11 @@ def store_changes(
         upsert(connection, tombstones, plan.buried, replace=["deleted_at"])
         for product_id, review_ids in plan.edited.items():
             unlink_reviews(connection, product_id, review_ids)
+        tied = [
+            product_id
+            for product_id, words in plan.earlier_words.items()
+            if tie_own_words(connection, product_id, words)
+        ]
         for product_id, review_ids in plan.reworded.items():
             disown_cache(connection, product_id, review_ids)
             # A later delete would not know the earlier words.
@@ -137,7 +149,7 @@ def store_changes(
             del due[product_id]
         make_due(connection, locked, due)
 
-        altered = published(connection, {*plan.edited, *plan.removed, *relabelled})
+        altered = published(connection, {*plan.edited, *plan.removed, *relabelled, *tied})
         kinds: dict[str, Kind] = dict.fromkeys(altered, "updated")
         announce(connection, kinds | dict.fromkeys(emptied, "deleted"))
     return plan.counts

@@ -40,7 +40,14 @@ class DatabaseSettings(EnvironmentSettings):
     """Postgres only: keeps the tables apart from another application's."""
 
 
-class QueueSettings(EnvironmentSettings):
+class HistorySettings(EnvironmentSettings):
+    history_length: int = Field(default=10, ge=0, le=1000)
+    """How many earlier texts each summary keeps."""
+
+
+class QueueSettings(HistorySettings):
+    """With the history's, so that a bad value stops a worker and fails no product."""
+
     lease_seconds: float = Field(default=60, gt=0)
     """How long a silent worker keeps its product."""
     max_attempts: int = Field(default=3, ge=1)

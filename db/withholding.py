@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable
 import sqlalchemy as sa
 
 from db.alerting import withdraw_reviews
-from db.statements import chunks, now, upsert
+from db.statements import chunks, upsert
 from db.tables import (
+    OF_TEXT,
     SCORES,
+    SUMMARY_KEY,
     cache,
     cache_sources,
     citations,
@@ -18,74 +20,92 @@ from db.tables import (
     sources,
     summaries,
 )
-
-Group = tuple[str, int]
-
-_ANY_REVIEW = ""
+from db.tables.editing import originals
+from db.texts import ANY_REVIEW, Group, in_groups, key_of, read_stored, rests_on, select_rows
 
 
 def unlink_reviews(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
     """Remove the spans that point into reviews which have been edited."""
     withdraw_reviews(connection, product_id, review_ids)
+    citing = sa.select(*(citations.c[name] for name in (*SUMMARY_KEY, "review_id"))).distinct()
     for chunk in chunks(review_ids):
+        # The texts still rest on them, which a later takedown has to know.
+        cited = select_rows(connection, citing.where(_of_reviews(citations, product_id, chunk)))
+        upsert(connection, sources, [{**row, "position": OF_TEXT} for row in cited])
         for table in (opinions, citations, key_point_reviews):
-            connection.execute(
-                table.delete().where(table.c.product_id == product_id, table.c.review_id.in_(chunk))
-            )
+            connection.execute(table.delete().where(_of_reviews(table, product_id, chunk)))
 
 
 def withhold_reviews(
     connection: sa.Connection, product_id: str, review_ids: Collection[str]
 ) -> None:
-    """Blank the key points and the summaries that drew on these reviews."""
+    """Blank the key points and the summaries that drew on these reviews. Pinned texts stay."""
+    if not review_ids:
+        return
+    blank_summaries(connection, product_id, _by_paper(connection, product_id))
     _withhold_quotes(connection, product_id, review_ids)
-    if review_ids:
-        # That profile writes from all of a group's reviews, and need not cite those that it used.
-        written = sa.select(summaries.c.aspect, summaries.c.rating).where(
-            summaries.c.product_id == product_id,
-            summaries.c.profile == "paper",
-            summaries.c.text.is_not(None),
+    kept = read_stored(connection, originals, product_id)
+    if groups := [group for group, text in kept.items() if rests_on(text.sources, review_ids)]:
+        connection.execute(originals.delete().where(in_groups(originals, product_id, groups)))
+
+
+def drawing_on(
+    connection: sa.Connection, product_id: str, review_ids: Collection[str]
+) -> set[Group]:
+    """The summaries, pinned ones aside, that cite these reviews or have words of theirs."""
+    return {
+        (aspect, rating)
+        for chunk in chunks(review_ids)
+        for table in (sources, citations)
+        for aspect, rating in connection.execute(
+            sa.select(table.c.aspect, table.c.rating).where(
+                _of_reviews(table, product_id, chunk), ~_is_pinned(table)
+            )
         )
-        groups = [(aspect, rating) for aspect, rating in connection.execute(written)]
-        blank_summaries(connection, product_id, groups)
+    }
+
+
+def blank_summaries(connection: sa.Connection, product_id: str, groups: Iterable[Group]) -> None:
+    """Remove summaries' text, scores and citations, unless pinned. Counts and times stay."""
+    blank = summaries.update().filter_by(pin=None).values(dict.fromkeys(("text", *SCORES)))
+    for group in groups:
+        key = key_of(product_id, group)
+        if connection.execute(blank.filter_by(**key)).rowcount:
+            connection.execute(citations.delete().filter_by(**key))
 
 
 def _withhold_quotes(
     connection: sa.Connection, product_id: str, review_ids: Collection[str]
 ) -> None:
     withdraw_reviews(connection, product_id, review_ids)
-    groups: set[Group] = set()
+    blank_summaries(connection, product_id, drawing_on(connection, product_id, review_ids))
+    place = sa.tuple_(key_points.c.aspect, key_points.c.rating, key_points.c.position)
+    of_pin = (sources.c.position == OF_TEXT) & _is_pinned(sources)
     for chunk in chunks(review_ids):
-        drawing = sa.select(sources.c.aspect, sources.c.rating).where(
-            sources.c.product_id == product_id, sources.c.review_id.in_(chunk)
-        )
-        place = sa.tuple_(key_points.c.aspect, key_points.c.rating, key_points.c.position)
+        these = _of_reviews(sources, product_id, chunk)
+        drawing = sa.select(sources.c.aspect, sources.c.rating, sources.c.position).where(these)
         connection.execute(
             key_points.update()
-            .where(key_points.c.product_id == product_id)
-            .where(place.in_(drawing.add_columns(sources.c.position)))
+            .where(key_points.c.product_id == product_id, place.in_(drawing))
             .values(text=None, quoted_review_id=None)
         )
-        citing = sa.select(citations.c.aspect, citations.c.rating).where(
-            citations.c.product_id == product_id, citations.c.review_id.in_(chunk)
-        )
-        for statement in (drawing, citing):
-            groups.update((aspect, rating) for aspect, rating in connection.execute(statement))
-        connection.execute(
-            sources.delete().where(
-                sources.c.product_id == product_id, sources.c.review_id.in_(chunk)
-            )
-        )
-    blank_summaries(connection, product_id, groups)
+        connection.execute(sources.delete().where(these, ~of_pin))
 
 
-def blank_summaries(connection: sa.Connection, product_id: str, groups: Iterable[Group]) -> None:
-    """Remove summaries' text, scores and citations. Their counts stay."""
-    for aspect, rating in groups:
-        key = {"product_id": product_id, "aspect": aspect, "rating": rating}
-        blank = dict.fromkeys(("text", *SCORES)) | {"updated_at": now(connection)}
-        connection.execute(summaries.update().filter_by(**key).values(blank))
-        connection.execute(citations.delete().filter_by(**key))
+def _by_paper(connection: sa.Connection, product_id: str) -> list[Group]:
+    """That profile writes from all of a group's reviews, and need not cite those that it used."""
+    query = sa.select(summaries.c.aspect, summaries.c.rating).where(summaries.c.text.is_not(None))
+    found = connection.execute(query.filter_by(product_id=product_id, profile="paper"))
+    return [(aspect, rating) for aspect, rating in found]
+
+
+def _of_reviews(table: sa.Table, product_id: str, review_ids: list[str]) -> sa.ColumnElement[bool]:
+    return (table.c.product_id == product_id) & table.c.review_id.in_(review_ids)
+
+
+def _is_pinned(table: sa.Table) -> sa.ColumnElement[bool]:
+    same = (summaries.c[name] == table.c[name] for name in SUMMARY_KEY)
+    return sa.exists().where(*same, summaries.c.pin.is_not(None))
 
 
 def disown_cache(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
@@ -96,13 +116,13 @@ def disown_cache(connection: sa.Connection, product_id: str, review_ids: Collect
     for chunk in chunks(review_ids):
         query = sa.select(cache_sources.c.key).filter_by(product_id=product_id).distinct()
         keys = connection.scalars(query.where(cache_sources.c.review_id.in_(chunk)))
-        links = [{"product_id": product_id, "key": key, "review_id": _ANY_REVIEW} for key in keys]
+        links = [{"product_id": product_id, "key": key, "review_id": ANY_REVIEW} for key in keys]
         upsert(connection, cache_sources, links)
 
 
 def purge_cache(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
     """Drop every stored model result that these reviews went into."""
-    for chunk in chunks([_ANY_REVIEW, *review_ids]):
+    for chunk in chunks([ANY_REVIEW, *review_ids]):
         keys = sa.select(cache_sources.c.key).where(
             cache_sources.c.product_id == product_id, cache_sources.c.review_id.in_(chunk)
         )
@@ -112,7 +132,7 @@ def purge_cache(connection: sa.Connection, product_id: str, review_ids: Collecti
 
 
 def apply_hides(connection: sa.Connection, product_id: str) -> None:
-    """Withhold whatever an operator has hidden."""
+    """Withhold hidden reviews, and hidden key points. `db.editing` sees to the hidden texts."""
     hidden = connection.execute(sa.select(hides).filter_by(product_id=product_id)).all()
     _withhold_quotes(connection, product_id, [row.review_id for row in hidden if row.review_id])
     for row in hidden:
@@ -122,6 +142,3 @@ def apply_hides(connection: sa.Connection, product_id: str) -> None:
         connection.execute(
             key_points.update().filter_by(**scope).values(text=None, quoted_review_id=None)
         )
-        written = sa.select(summaries.c.aspect, summaries.c.rating).filter_by(**scope)
-        groups = connection.execute(written.where(summaries.c.text.is_not(None))).all()
-        blank_summaries(connection, product_id, [(aspect, rating) for aspect, rating in groups])

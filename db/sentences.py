@@ -1,0 +1,57 @@
+"""Cut a text into its sentences, and put it together again without some."""
+
+import hashlib
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from sentencex import segment
+
+from db.texts import CitedSentence, Text
+
+_TURN = "However, "
+"""How the writer opens the first sentence of the other side."""
+
+
+def split(text: Text) -> list[CitedSentence]:
+    """Those that cite nothing too."""
+
+    def uncited(stretch: str) -> Iterator[CitedSentence]:
+        found = (each.strip() for each in segment("en", stretch))
+        return (CitedSentence(0, each, None, ()) for each in found if each)
+
+    parts: list[CitedSentence] = []
+    rest = text.text
+    for sentence in text.sentences:
+        before, found, after = rest.partition(sentence.text)
+        if found:
+            parts += [*uncited(before), sentence]
+            rest = after
+    return _numbered([*parts, *uncited(rest)])
+
+
+def digest(sentence: str) -> str:
+    """The same wherever in a text the sentence stands."""
+    return hashlib.sha256(_as_opening(sentence).encode()).hexdigest()[:16]
+
+
+def without(text: Text, digests: Collection[str]) -> Text | None:
+    """The scores go, since they were of the whole. None if no sentence is left."""
+    sentences = split(text)
+    kept = [each for each in sentences if digest(each.text) not in digests]
+    if kept == sentences:
+        return text
+    if not kept:
+        return None
+    if kept[0].position:
+        kept[0] = kept[0]._replace(text=_as_opening(kept[0].text))
+    joined = " ".join(each.text for each in kept)
+    return replace(text, text=joined, scores={}, sentences=tuple(_numbered(kept)))
+
+
+def _as_opening(sentence: str) -> str:
+    rest = sentence.removeprefix(_TURN)
+    return sentence if rest == sentence else rest[:1].upper() + rest[1:]
+
+
+def _numbered(sentences: list[CitedSentence]) -> list[CitedSentence]:
+    return [each._replace(position=position) for position, each in enumerate(sentences)]
