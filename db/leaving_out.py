@@ -19,6 +19,8 @@ from db.texts import Group, in_groups, key_of
 class Sentence:
     """A sentence that the machine wrote for a summary."""
 
+    position: int
+    """Its place among all that were written, from 0. An update may give it to another."""
     id: str
     """Made from its words, so it never comes to mean another sentence."""
     text: str
@@ -28,12 +30,12 @@ class Sentence:
 
 
 def read_sentences(database: Database, product_id: str, group: Group) -> list[Sentence]:
-    """None while the summary is hidden."""
+    """There are none while the summary is hidden."""
     with database.read() as connection:
         return _sentences(connection, Edits(connection, product_id), product_id, group)
 
 
-def leave_out(database: Database, product_id: str, group: Group, sentence: str) -> None:
+def leave_out(database: Database, product_id: str, group: Group, sentence: str | int) -> None:
     with editing(database, product_id) as connection:
         edits = Edits(connection, product_id)
         if edits.pin(group):
@@ -45,7 +47,7 @@ def leave_out(database: Database, product_id: str, group: Group, sentence: str) 
         upsert(connection, left_out, [key_of(product_id, group) | {"digest": digest}])
 
 
-def put_back(database: Database, product_id: str, group: Group, sentence: str) -> None:
+def put_back(database: Database, product_id: str, group: Group, sentence: str | int) -> None:
     with editing(database, product_id) as connection:
         edits = Edits(connection, product_id)
         digest = _choose(_sentences(connection, edits, product_id, group), sentence)
@@ -61,15 +63,18 @@ def _sentences(
     if text is None or edits.is_hidden(group[0]):
         return []
     digests = edits.digests(group)
-    named = ((sentences.digest(each.text), each.text) for each in sentences.split(text))
-    return [Sentence(id=key, text=words, is_left_out=key in digests) for key, words in named]
+    return [
+        Sentence(position=position, id=key, text=words, is_left_out=key in digests)
+        for position, words, *_ in sentences.split(text)
+        for key in [sentences.digest(words)]
+    ]
 
 
-def _choose(found: list[Sentence], id_or_words: str) -> str:
-    wanted = {id_or_words, sentences.digest(id_or_words)}
-    if chosen := wanted.intersection(each.id for each in found):
-        return chosen.pop()
+def _choose(found: list[Sentence], named: str | int) -> str:
+    for each in found:
+        if named in (each.position, each.id) or sentences.digest(str(named)) == each.id:
+            return each.id
     raise NothingToEditError(
         "That summary has no such sentence now; it may have been rewritten. Look at its "
-        "sentences again, and give one in full or by its id."
+        "sentences again."
     )

@@ -31,7 +31,7 @@ def split(text: Text) -> list[CitedSentence]:
 
 def digest(sentence: str) -> str:
     """The same wherever in a text the sentence stands."""
-    return hashlib.sha256(_as_opening(sentence).encode()).hexdigest()[:16]
+    return hashlib.sha256(_as_opening(" ".join(sentence.split())).encode()).hexdigest()[:16]
 
 
 def without(text: Text, digests: Collection[str]) -> Text | None:

@@ -83,18 +83,21 @@ class Editing(Reading):
 
     @_refusals()
     def leave_out(
-        self, product_id: str, sentence: str, *, aspect: str | None = None, rating: int = 0
+        self, product_id: str, sentence: str | int, *, aspect: str | None = None, rating: int = 0
     ) -> None:
-        """Keep a sentence, given in full or by its id, out of a summary now and after updates."""
+        """Keep a sentence out of a summary, now and after updates.
+
+        Give its words, its id or its position.
+        """
         group = self._group(product_id, aspect, rating)
-        leaving_out.leave_out(self._database, product_id, group, _one_line(sentence))
+        leaving_out.leave_out(self._database, product_id, group, _named(sentence))
 
     @_refusals()
     def put_back(
-        self, product_id: str, sentence: str, *, aspect: str | None = None, rating: int = 0
+        self, product_id: str, sentence: str | int, *, aspect: str | None = None, rating: int = 0
     ) -> None:
         group = self._group(product_id, aspect, rating)
-        leaving_out.put_back(self._database, product_id, group, _one_line(sentence))
+        leaving_out.put_back(self._database, product_id, group, _named(sentence))
 
     @public_errors()
     def aspect_edits(self, product_id: str) -> list[renaming.AspectEdit]:
@@ -135,6 +138,10 @@ def _one_line(text: str) -> str:
     if not (is_text(line) and _CONTROLS.isdisjoint(line)):
         raise InputError("The text has control characters, or is not valid Unicode. Remove them.")
     return line
+
+
+def _named(sentence: str | int) -> str | int:
+    return sentence if isinstance(sentence, int) else _one_line(sentence)
 
 
 def _checked_text(text: str) -> str:

@@ -49,7 +49,7 @@ class Takedowns(Reading):
     def unhide(
         self, product_id: str, *, aspect: str | None = None, review_id: str | None = None
     ) -> None:
-        """Lift the hide of exactly this scope. The text returns with the product's next job."""
+        """Lift the hide of exactly this scope. A pinned text is back at once, others with a job."""
         if not hiding.unhide(self._database, checked_id(product_id), *_scope(aspect, review_id)):
             raise NotFoundError(f"{product_id!r} has no such hide. List them with: revsum hidden")
         self._wake(1)

@@ -14,6 +14,13 @@ from revsum.cli.terminal import console, counted, named, plain, unread_notice
 _BAR = 20
 _MARKS = {"positive": ("+", "green"), "negative": ("-", "red"), "neutral": ("=", "dim")}
 _QUOTES_SHOWN = 2
+_PINS = {None: "", "earlier": " (Pinned.)", "own": " (Edited by the shop.)"}
+_NO_TEXT: dict[str | None, str] = {
+    "too_few_reviews": "Too little to go on",
+    "nothing_quotable": "Too little to go on: no opinion is fit to quote",
+    "hidden": "Hidden. See: revsum hidden",
+    "withheld": "Waiting to be rewritten",
+}
 _STATES = {
     "due": "An update is waiting. Start a worker, or: revsum run",
     "running": "An update is running.",
@@ -95,7 +102,7 @@ def _detail(product: Product, summary: Summary) -> Iterator[RenderableType]:
         for citation in list(cited)[:_QUOTES_SHOWN]:
             quote = " ".join(citation.quote.split())
             yield _indented(Text(plain(f"{citation.review_id}: “{quote}”"), style="dim"), 4)
-    if summary.text:
+    if summary.support_score is not None:
         scores = {
             "sentiment": summary.sentiment_score,
             "ROUGE-1 recall": summary.rouge1_recall,
@@ -121,17 +128,16 @@ def _heading(product: Product, summary: Summary) -> Text:
 def _notice(product: Product, summary: Summary) -> Iterator[Text]:
     if product.state in _STATES:
         yield Text(_STATES[product.state], style="yellow")
-    if summary.unread_count and summary.text:
+    if summary.unread_count and summary.no_text_reason != "not_english":
         yield Text(unread_notice(summary.unread_count), style="dim")
 
 
 def _text(summary: Summary) -> Text:
     if summary.text:
-        return Text(plain(summary.text))
-    if summary.unread_count and not summary.key_points:
+        return Text.assemble(plain(summary.text), (_PINS[summary.pin], "dim"))
+    if summary.no_text_reason == "not_english":
         return Text(unread_notice(summary.unread_count), style="dim")
-    why = "Hidden, or waiting to be rewritten" if summary.key_points else "Too little to go on"
-    return Text(f"({why}.)", style="dim")
+    return Text(f"({_NO_TEXT[summary.no_text_reason]}.)", style="dim")
 
 
 def _balance(summary: Summary) -> Text:
