@@ -40,11 +40,12 @@ def rename(
 ) -> None:
     """None drops it. `found` has the product's aspects as its jobs find them, before any edit."""
     with _changing(database, product_id) as (connection, names):
-        aspect = names.latest(aspect)
         there = {names.becomes.get(each, each) for each in (*found, *names.becomes)}
         if aspect not in there:
             listed = ", ".join(sorted(filter(None, there))) or "none"
             raise NothingToEditError(f"{product_id!r} has no aspect {aspect!r} (it has: {listed}).")
+        if name == aspect:
+            raise EditError(f"The aspect is called {name!r} already. Give another name.")
         if name and names.becomes.get(name, aspect) != aspect:
             fate = f"renamed to {new!r}" if (new := names.becomes[name]) else "dropped"
             raise EditError(f"{name!r} was {fate}. Restore it first, or give another name.")

@@ -154,17 +154,17 @@ def rename_aspect(
     return _aspects(service, product_id)
 
 
-@router.post(PRODUCT + "/aspects/drop")
-def drop_aspect(product_id: ProductId, order: _AspectBody, service: Service) -> Aspects:
-    """Stop publishing an aspect, from the next job on."""
-    service.drop_aspect(product_id, order.aspect)
-    return _aspects(service, product_id)
-
-
 @router.post(PRODUCT + "/aspects/restore")
 def restore_aspect(product_id: ProductId, order: _AspectBody, service: Service) -> Aspects:
     """Undo an aspect's rename, merge or drop, from the next job on."""
     service.restore_aspect(product_id, order.aspect)
+    return _aspects(service, product_id)
+
+
+@router.post(PRODUCT + "/aspects/drop")
+def drop_aspect(product_id: ProductId, order: _AspectBody, service: Service) -> Aspects:
+    """Stop publishing an aspect, from the next job on."""
+    service.drop_aspect(product_id, order.aspect)
     return _aspects(service, product_id)
 
 

@@ -10,7 +10,9 @@ from revsum import Hide
 from revsum.http import parameters as given
 from revsum.http.ids import PRODUCT, in_path
 from revsum.http.pages import links, pieces
+from revsum.http.pages.alerts import alert_notice
 from revsum.http.pages.rendering import render
+from revsum.http.pages.trend_card import trend_card
 from revsum.http.parameters import ProductId, Service
 
 router = APIRouter()
@@ -36,6 +38,9 @@ def product_page(
         summary=product.summary(aspect, rating),
         aspects=sorted(aspects, key=lambda each: -each.review_count),
         hide=hide_covering(service.hidden(product_id), aspect),
+        alert_notice=alert_notice(request, service, product_id),
+        trend_card=trend_card(request, service, product_id, aspect),
+        has_block=bool(getattr(request.app.state.settings, "embed_origins", "")),
         sentences=pieces.sentences,
         digest=digest_of,
         edit_link=partial(edit_link, product_id),
