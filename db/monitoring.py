@@ -1,81 +1,32 @@
 """What operators ask: how far behind is the service, who is working, and what has failed."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import datetime, timedelta
+from typing import Any
 
 import sqlalchemy as sa
 
 from db.connection import Database
 from db.recipes import RecipeBody
 from db.statements import chunks, now, upsert
+from db.status import Failure as Failure
+from db.status import FinishedJob as FinishedJob
+from db.status import LiveWorker, Retry, RunningJob, Stall
+from db.status import Status as Status
 from db.tables import attempts, products, recipes, reviews, work, workers
-from db.work import state_at
+from db.work import is_claimable, state_at
 
 Fingerprinter = Callable[[RecipeBody], str]
 """The fingerprint that today's code and models would give a recipe's results."""
 
+_RETRIES_IN_STATUS = 20
+_SILENT = "The worker stopped answering."
 _PRODUCT_NAME = (
     sa.select(products.c.name)
     .where(products.c.product_id == work.c.product_id)
     .label("product_name")
 )
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class LiveWorker:
-    name: str
-    problem: str | None
-    """Why it cannot work, such as a model that will not load."""
-    is_loading: bool = False
-    """It is downloading or loading models, and takes no product until it is done."""
-    device: str | None = None
-    precision: str | None = None
-    """With `device`, what its models run on. None until it has loaded some."""
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class RunningJob:
-    product_id: str
-    product_name: str | None = None
-    worker: str
-    attempt: int
-    started_at: datetime
-    progress: str | None
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Status:
-    """The first four counts add up to the number of products."""
-
-    current: int
-    due: int
-    running: int
-    failed: int
-    outdated: int
-    """Current, but made by other models or an older pipeline."""
-    oldest_due_seconds: float | None
-    """Running products count, since they are not yet published. Failed ones do not."""
-    workers: tuple[LiveWorker, ...]
-    jobs: tuple[RunningJob, ...]
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Failure:
-    product_id: str
-    product_name: str | None = None
-    attempts: int
-    failed_at: datetime
-    worker: str
-    cause: str
-    traceback: str | None
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class FinishedJob:
-    outcome: str
-    seconds: float
-    stage_seconds: Mapping[str, float]
 
 
 def read_status(database: Database, fingerprint: Fingerprinter) -> Status:
@@ -100,15 +51,65 @@ def read_status(database: Database, fingerprint: Fingerprinter) -> Status:
             .where(work.c.lease_expires_at > moment)
             .order_by(attempts.c.id)
         )
+        live = [LiveWorker(**row) for row in connection.execute(alive.order_by("name")).mappings()]
+        retrying = connection.execute(
+            sa.select(sa.func.count()).where(_is_retrying(moment))
+        ).scalar_one()
+        first_retries = _retries(moment).limit(min(retrying, _RETRIES_IN_STATUS))
         return Status(
             **counts,
             outdated=connection.execute(outdated.select_from(work)).scalar_one(),
             oldest_due_seconds=oldest and round((moment - oldest).total_seconds(), 3),
-            workers=tuple(
-                LiveWorker(**row) for row in connection.execute(alive.order_by("name")).mappings()
-            ),
+            workers=tuple(live),
             jobs=tuple(RunningJob(**row) for row in connection.execute(running).mappings()),
+            retrying=retrying,
+            retries=tuple(Retry(**row) for row in connection.execute(first_retries).mappings()),
+            stalled=_stall(live, counts),
         )
+
+
+def _stall(live: Collection[LiveWorker], counts: Mapping[str, int]) -> Stall | None:
+    if live:
+        return "every_worker_has_a_problem" if all(each.problem for each in live) else None
+    # `revsum run` works without being a worker.
+    return "no_worker" if counts["due"] and not counts["running"] else None
+
+
+def read_retries(
+    database: Database, product_id: str | None, after: str, limit: int | None
+) -> list[Retry]:
+    with database.read() as connection:
+        query = _retries(now(connection)).where(work.c.product_id > after).limit(limit)
+        if product_id is not None:
+            query = query.where(work.c.product_id == product_id)
+        return [Retry(**row) for row in connection.execute(query).mappings()]
+
+
+def _is_retrying(moment: datetime) -> sa.ColumnElement[bool]:
+    """An attempt that is published or given back is not counted, so the counted ones failed."""
+    return is_claimable(moment) & (work.c.attempts > 0)
+
+
+def _retries(moment: datetime) -> sa.Select[*tuple[Any, ...]]:
+    # A dead worker's attempt has no outcome until another takes the product over.
+    earlier = attempts.alias()
+    last = sa.select(sa.func.max(earlier.c.id)).where(
+        earlier.c.product_id == work.c.product_id,
+        earlier.c.cause.is_not(None) | earlier.c.outcome.is_(None),
+    )
+    ran_out = work.c.lease_expires_at
+    return (
+        sa.select(work.c.product_id, _PRODUCT_NAME, attempts.c.worker)
+        .add_columns(
+            attempts.c.number.label("attempt"),
+            sa.func.coalesce(attempts.c.finished_at, ran_out).label("failed_at"),
+            sa.func.coalesce(attempts.c.cause, _SILENT).label("cause"),
+            sa.func.coalesce(ran_out, work.c.not_before).label("next_try_at"),
+        )
+        .join_from(work, attempts, attempts.c.id == last.scalar_subquery())
+        .where(_is_retrying(moment))
+        .order_by(work.c.product_id)
+    )
 
 
 def is_outdated(connection: sa.Connection, fingerprint: Fingerprinter) -> sa.ColumnElement[bool]:

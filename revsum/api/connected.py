@@ -2,12 +2,14 @@
 
 import os
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from db import schema
 from db.connection import Database
 from db.recipes import RecipeBody
 from db.settings import DatabaseSettings, QueueSettings
+from db.urls import parse_url
 from producer.settings import BrokerSettings
 from producer.wake import Waker
 from revsum.errors import public_errors
@@ -35,6 +37,8 @@ class Connected:
             **_given(database_url=database_url, database_schema=database_schema)
         )
         self._unchecked = Database(where.database_url, where.database_schema)
+        self.database_name = _name_of(self._unchecked, where.database_url)
+        """The absolute path of a SQLite file, or Postgres's URL without its password."""
         self._broker_url = BrokerSettings(**_given(broker_url=broker_url)).broker_url
         self._models = ModelSettings(**_given(device=device)).choice()
         self._progress = progress or Progress()
@@ -76,6 +80,12 @@ class Connected:
 
     def _fingerprint(self, body: RecipeBody) -> str:
         return Recipe.from_stored(body).fingerprint(self._models.fingerprint)
+
+
+def _name_of(database: Database, url: str) -> str:
+    if database.is_sqlite:
+        return str(Path(parse_url(url).database or "").resolve())
+    return f"{database.name}, schema {database.schema}" if database.schema else database.name
 
 
 def _given(**settings: object) -> dict[str, Any]:

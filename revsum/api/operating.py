@@ -4,6 +4,7 @@ from pydantic_core import to_json
 
 from db import monitoring, reading, requeueing, schema
 from db.plain_product import read_plain_product
+from db.status import Retry
 from revsum.api.checks import checked_aspect, checked_id, no_product
 from revsum.api.connected import Connected
 from revsum.errors import public_errors
@@ -45,6 +46,14 @@ class Operating(Connected):
     def failed(self, *, after: str = "", limit: int | None = None) -> list[monitoring.Failure]:
         """The products that have used up their attempts, in order of id."""
         return monitoring.read_failures(self._database, after and checked_id(after), limit)
+
+    @public_errors()
+    def retries(
+        self, product_id: str | None = None, *, after: str = "", limit: int | None = None
+    ) -> list[Retry]:
+        """The products that have failed an attempt and wait for their next, in order of id."""
+        product_id, after = product_id and checked_id(product_id), after and checked_id(after)
+        return monitoring.read_retries(self._database, product_id, after, limit)
 
     @public_errors()
     def requeue(

@@ -92,6 +92,8 @@ def load(
         report = action(
             *files, treatment=treatment, options=options, replace=replace, rejects=rejects
         )
+    # By default it is in the current folder, so a command from another folder fills a second one.
+    say(f"Database: {service.database_name}", stderr=True)
     if isinstance(report, revsum.RunReport):
         _print_run(service, report, json=json)
     else:

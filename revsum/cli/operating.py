@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import socket
-from datetime import timedelta
 from textwrap import indent
 from typing import Annotated
 
@@ -12,6 +11,7 @@ import typer
 
 import revsum
 from revsum.cli import options as flag
+from revsum.cli.status_view import status_lines
 from revsum.cli.terminal import counted, named, say, say_json
 from revsum.errors import InputError, NotFoundError
 
@@ -39,37 +39,15 @@ def status(
     database_url: flag.DatabaseUrl = None,
     json: flag.Json = False,
 ) -> None:
-    """Count products by state, and list live workers and running jobs."""
+    """Count products by state, and list live workers, running jobs and failed attempts."""
     with revsum.Revsum(database_url) as service:
         found = service.status()
-    say_json(found) if json else _print_status(found)
+    say_json(found) if json else say("\n".join(status_lines(found)))
     if check_host:
         host = socket.gethostname()
         able = {each.name.rpartition(":")[0] for each in found.workers if not each.problem}
         if host not in able:
             raise NotFoundError(f"No worker on {host} is alive and able to work. See its log.")
-
-
-def _print_status(found: revsum.Status) -> None:
-    say(
-        f"Products: {found.current:,} current, {found.due:,} due, {found.running:,} running, "
-        f"{found.failed:,} failed"
-    )
-    if found.oldest_due_seconds is not None:
-        say(f"The oldest update has waited {timedelta(seconds=round(found.oldest_due_seconds))}.")
-    if found.failed:
-        say("For the causes: revsum failed")
-    if found.outdated:
-        say(f"{found.outdated:,} made by other models. To rebuild: revsum requeue --outdated")
-    idle = " To work through what is due: revsum worker, or revsum run" if found.due else ""
-    say(f"Workers: {len(found.workers)}" if found.workers else f"Workers: none.{idle}")
-    for each in found.workers:
-        say(f"  {each.name}" + (f" cannot work: {each.problem}" if each.problem else ""))
-    for job in found.jobs:
-        say(
-            f"Running {named(job.product_id, job.product_name)} on {job.worker}, "
-            f"attempt {job.attempt}: {job.progress or 'starting'}"
-        )
 
 
 def failed(
@@ -80,6 +58,7 @@ def failed(
     """List the products that have used up their attempts."""
     with revsum.Revsum(database_url) as service:
         failures = service.failed()
+        is_retrying = bool(service.retries(limit=1))
     if json:
         say_json(failures)
         return
@@ -92,6 +71,8 @@ def failed(
         say(indent((traceback and each.traceback) or each.cause, "  "))
     hint = "--traceback shows more. To try again: revsum requeue --failed"
     say(hint if failures else "No product has failed.", stderr=bool(failures))
+    if is_retrying:
+        say("Some have failed an attempt and will be tried again: revsum status", stderr=True)
 
 
 def requeue(

@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 from typing import Any
 
 import uvicorn
@@ -27,9 +28,11 @@ def run_server(*, processes: int, access_log: bool) -> None:
     settings = HttpSettings()
     settings.check()
     # A wrong setting should stop the server now, and not be blamed on the first webhook.
-    Revsum().close()
+    with Revsum() as service:
+        database = service.database_name
     recipe_choice(None)
     _check_address(settings.host, settings.port)
+    print(f"Database: {database}", file=sys.stderr)
     uvicorn.run(
         "revsum.http.server:start_app",
         factory=True,

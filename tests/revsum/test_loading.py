@@ -47,6 +47,21 @@ def test_run_shows_the_products_and_a_second_run_changes_nothing(command, models
     assert command("show", "demo-tablet", "--json").json == stored
 
 
+@pytest.mark.parametrize("name", ["run", "ingest"])
+def test_the_database_is_named_without_its_password(command, database_url, name):
+    named = database_url.removeprefix("sqlite:///").replace("made-up-secret", "***")
+    first = command(name, saved(ROWS)).err.splitlines()[0]
+    assert first.replace("+psycopg", "") == f"Database: {named}"
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_run_in_another_folder_names_the_database_that_it_made(command, monkeypatch, tmp_path):
+    monkeypatch.delenv("REVSUM_DATABASE_URL")
+    finished = command("run", "--json")
+    assert f"Database: {tmp_path / 'revsum.db'}\n" in finished.err
+    assert finished.json["refreshed"] == []
+
+
 def test_ingest_queues_and_run_with_no_file_does_what_is_due(command):
     Path("reviews.csv.gz").write_bytes(gzip.compress(ROWS.encode()))
     assert command("ingest", "reviews.csv.gz", "--json").json["added"] == 3

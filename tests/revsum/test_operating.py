@@ -1,8 +1,10 @@
 import signal
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from db.monitoring import report_alive, report_problem, unfinished
+from db.monitoring import report_alive, report_problem, report_state, unfinished
+from db.tables import work
 from tests.support.catalogue import ScriptedModels, drain, queue_of, review, rows, store
 from worker.process.shift import worker_name
 
@@ -35,6 +37,71 @@ def test_status_shows_counts_workers_and_progress(command, database):
     assert "The oldest update has waited 0:0" in shown
     assert "host:1 cannot work: no model" in shown
     assert "Running c on test-worker, attempt 1: Reading reviews 40%" in shown
+
+
+def test_status_shows_a_failed_attempt_until_the_next_begins(command, database):
+    add(database, "a", "b")
+    queue = queue_of(database, retry_seconds=600, max_attempts=5)
+    queue.claim("a").fail("First fault", "", {})
+    queue.claim("a").fail("Second fault", "", {})
+    queue.claim("a").release("released", {})
+
+    found = command("status", "--json").json
+    [retry] = found["retries"]
+    assert (found["due"], found["retrying"]) == (2, 1)
+    assert (retry["product_id"], retry["attempt"], retry["cause"]) == ("a", 2, "Second fault")
+    next_try = datetime.fromisoformat(retry["next_try_at"])
+    assert next_try == rows(database, "work", product_id="a")[0].not_before
+    said = f"Attempt 2 of a failed on test-worker. Next try from {next_try:%F %T} UTC."
+    assert f"{said}\n  Second fault\n" in command("status").out
+    assert "will be tried again" in command("failed").err
+    queue.claim("a")
+    assert command("status", "--json").json["retries"] == []
+
+
+def test_a_dead_workers_attempt_shows_once_its_lease_has_run_out(command, database):
+    add(database, "a")
+    queue_of(database).claim()
+    ran_out = datetime.now(UTC) - timedelta(hours=1)
+    with database.write() as connection:
+        connection.execute(work.update().values(lease_expires_at=ran_out))
+    [retry] = command("status", "--json").json["retries"]
+    assert "stopped answering" in retry["cause"]
+    assert retry["failed_at"] == retry["next_try_at"] == ran_out.isoformat()
+
+
+def test_status_stays_short_with_many_jobs_and_retries(command, database):
+    add(database, *(f"p{number:02}" for number in range(30)))
+    queue = queue_of(database, retry_seconds=600)
+    for lease in [queue.claim() for _ in range(30)][:22]:
+        lease.fail("A fault", "", {})
+
+    found = command("status", "--json").json
+    assert (found["retrying"], len(found["retries"]), len(found["jobs"])) == (22, 20, 8)
+    shown = command("status").out
+    assert shown.count("Running") == 3
+    assert "5 more on test-worker" in shown
+    assert "2 more products waiting" in shown
+
+
+def test_status_says_when_no_worker_can_work(command, database):
+    def stalled():
+        return command("status", "--json").json["stalled"]
+
+    assert stalled() is None
+    add(database, "a", "b")
+    assert stalled() == "no_worker"
+    assert "Workers: none. To work through" in command("status").out
+    queue_of(database).claim()
+    assert stalled() is None
+    report_problem(database, "host:1", "no model")
+    report_alive(database, "host:1", 600)
+    assert stalled() == "every_worker_has_a_problem"
+    assert "No worker can work" in command("status").out
+    report_state(database, "host:2", is_loading=True, device="cuda:0", precision="bfloat16")
+    report_alive(database, "host:2", 600)
+    assert stalled() is None
+    assert "host:2 (cuda:0, bfloat16) is loading models" in command("status").out
 
 
 def test_health_check_needs_an_able_worker_on_this_host(command, database):

@@ -1,12 +1,14 @@
 """Reading: products, their summaries, the opinions behind those, and the change feed."""
 
 import hashlib
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from revsum import Change, Product
+from db.feed import Kind
+from revsum import Product
 from revsum.http import parameters as given
 from revsum.http.access import is_from_browser
 from revsum.http.ids import PRODUCT
@@ -15,8 +17,17 @@ from revsum.http.parameters import ProductId, Service
 router = APIRouter(tags=["Summaries"])
 
 
+class Change(BaseModel, from_attributes=True):
+    """A product's published rows were replaced or removed."""
+
+    cursor: int = Field(description="Its place in the feed, and the product's new `revision`.")
+    product_id: str = Field(description="The product's id.")
+    kind: Kind = Field(description="Whether to read the product again, or to forget it.")
+    changed_at: datetime = Field(description="When it changed.")
+
+
 class ChangePage(BaseModel):
-    changes: list[Change]
+    changes: list[Change] = Field(description="Oldest first.")
     next_cursor: int = Field(description="The next call's `after`, even if nothing changed.")
 
 
@@ -60,8 +71,8 @@ def get_product(product_id: ProductId, service: Service) -> Product:
 def list_changes(
     service: Service,
     after: given.ChangeCursor = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+    limit: Annotated[int, Query(ge=1, le=1000, description="At most this many.")] = 1000,
 ) -> ChangePage:
     """The products whose published rows have changed, in order. A reader misses none."""
-    changes = service.changes(after or 0, limit=limit)
+    changes = [Change.model_validate(each) for each in service.changes(after or 0, limit=limit)]
     return ChangePage(changes=changes, next_cursor=changes[-1].cursor if changes else after or 0)

@@ -1,16 +1,25 @@
-"""The queue, its workers and its failures."""
+"""The queue, its workers and its failures, and what the shop has hidden or pinned."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Literal, TypeVar
 
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
+from revsum import DatabaseError
 from revsum.http import cursors
 from revsum.http.pages import links
+from revsum.http.pages.paging import Page, Paging
 from revsum.http.pages.rendering import render
 from revsum.http.parameters import Cursor, Service
+from revsum.http.problems import explain
 
-_PAGE = 25
+T = TypeVar("T")
+
+REFRESH_SECONDS = 15
+_FAILURES_A_PAGE = 25
+_EDITS_A_PAGE = 10
 
 router = APIRouter()
 
@@ -20,18 +29,45 @@ def operations_page(
     request: Request,
     service: Service,
     cursor: Cursor = None,
+    paused: bool = False,
+    traceback: str | None = None,
     requeued: Annotated[int | None, Query(ge=0, le=2**31)] = None,
+    lifted: Literal["hide", "pin"] | None = None,
 ) -> Response:
-    found = service.failed(after=cursors.id_in(cursor), limit=_PAGE + 1)
-    failures, following = cursors.cut(found, _PAGE, lambda each: each.product_id)
+    """It reloads itself unless paused, so it must have no field to type in."""
+    try:
+        queue, hides, pins = service.status(), service.hidden(), service.pins()
+        found = service.failed(after=cursors.id_in(cursor), limit=_FAILURES_A_PAGE + 1)
+    except DatabaseError as error:
+        # A page that is left open comes back with the database.
+        response = explain(request, error)
+        if not paused:
+            response.headers["Refresh"] = str(REFRESH_SECONDS)
+        return response
+    failures, following = cursors.cut(found, _FAILURES_A_PAGE, lambda each: each.product_id)
+
+    def again(**changes: object) -> str:
+        return links.changed(
+            request, **dict.fromkeys(("requeued", "lifted", "traceback")) | changes
+        )
+
     return render(
         request,
         "operations.html",
-        queue=service.status(),
+        now=datetime.now(UTC),
+        again=again,
+        paused=paused,
+        refresh_seconds=REFRESH_SECONDS,
+        database=service.database_name,
+        queue=queue,
         failures=failures,
         cursor=cursor,
         following=following,
+        opened=traceback,
+        hides=_page_of(request, "hides", hides),
+        pins=_page_of(request, "pins", pins),
         requeued=requeued,
+        lifted=lifted,
     )
 
 
@@ -40,6 +76,42 @@ def requeue_from_page(
     service: Service,
     product_id: Annotated[str | None, Form()] = None,
     failed: Annotated[bool, Form()] = False,
+    paused: bool = False,
 ) -> Response:
     requeued = service.requeue(*[product_id] if product_id else [], failed=failed)
-    return RedirectResponse(links.to("/operations", requeued=len(requeued)), 303)
+    return _back(paused, requeued=len(requeued))
+
+
+@router.post("/operations/unhide")
+def unhide_from_operations(
+    service: Service,
+    product_id: Annotated[str, Form()],
+    aspect: Annotated[str | None, Form()] = None,
+    review_id: Annotated[str | None, Form()] = None,
+    paused: bool = False,
+) -> Response:
+    service.unhide(product_id, aspect=aspect, review_id=review_id)
+    return _back(paused, lifted="hide")
+
+
+@router.post("/operations/unpin")
+def unpin_from_operations(
+    service: Service,
+    product_id: Annotated[str, Form()],
+    aspect: Annotated[str, Form()],
+    rating: Annotated[int, Form(ge=0, le=5)],
+    paused: bool = False,
+) -> Response:
+    service.unpin(product_id, aspect=aspect, rating=rating)
+    return _back(paused, lifted="pin")
+
+
+def _back(paused: bool, **notice: object) -> Response:
+    return RedirectResponse(
+        links.to("/operations", paused="true" if paused else None, **notice), 303
+    )
+
+
+def _page_of(request: Request, name: str, items: Sequence[T]) -> tuple[Sequence[T], Paging]:
+    page = Page.asked(request, _EDITS_A_PAGE, name, anchor=name)
+    return items[page.offset : page.offset + page.size], page.of(len(items))
