@@ -25,6 +25,7 @@ import sqlalchemy as sa
 from benchmarks.ingest_scaling import made_up_reviews
 from db import tables
 from db.connection import Database
+from db.ranking import recount, rerank
 from db.reading import read_product
 from db.schema import upgrade
 from db.work import NO_LEASE, NOTHING_DUE
@@ -90,6 +91,9 @@ def publish_everywhere(catalogue: Catalogue) -> None:
             copying = table.insert().from_select(list(table.c), copies)
             count = connection.execute(copying.execution_options(preserve_rowcount=True)).rowcount
             print(f"{catalogue.products:,} products have {count:,} {table.name}")
+        connection.execute(products.update().filter_by(revision=0).values(revision=1))
+        every = connection.scalars(sa.select(products.c.product_id)).all()
+        recount(connection, rerank(connection, every))
         current = {"done_revision": work.c.wanted_revision, **NO_LEASE, **NOTHING_DUE}
         connection.execute(work.update().values(current))
 

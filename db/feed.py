@@ -8,6 +8,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from db.connection import Database
+from db.ranking import recount, rerank
 from db.statements import insert, now
 from db.tables import change_counter, changes, products, summaries
 
@@ -25,15 +26,17 @@ class Change:
 
 
 def announce(connection: sa.Connection, kinds: Mapping[str, Kind]) -> None:
-    """Give locked products a new revision and a feed entry. Call this last in a transaction.
+    """Give locked products a new revision, a feed entry and their places in the catalogue.
 
-    The counter's row stays locked until commit, so cursors become visible in order. Values
-    from a sequence would not.
+    Call this last in a transaction. The counter's row stays locked until commit, so cursors
+    become visible in order. Values from a sequence would not.
     """
     if not kinds:
         return
+    shelf_changes = rerank(connection, kinds)
     raised = change_counter.update().values(value=change_counter.c.value + len(kinds))
     last = connection.execute(raised.returning(change_counter.c.value)).scalar_one()
+    recount(connection, shelf_changes)
     moment = now(connection)
     entries = [
         {"cursor": cursor, "product_id": product_id, "kind": kind, "changed_at": moment}

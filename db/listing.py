@@ -1,83 +1,164 @@
-"""The catalogue a page at a time, with what a list shows of each product."""
+"""The catalogue a page at a time, and its totals."""
 
+from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
+from typing import Any, Literal
 
 import sqlalchemy as sa
+from pydantic import with_config
 
 from db.connection import Database
+from db.overviews import ProductOverview as ProductOverview
+from db.overviews import overviews
+from db.ranking import UNRANKED, shelf_id
 from db.statements import now
-from db.tables import key_points, products, reviews, summaries, work
+from db.tables import products, work
+from db.tables.ranking import IS_UNPUBLISHED, rankings, shelves
 from db.work import state_at
+
+Sort = Literal["id", "rating", "reviews", "complaints"]
+MOST_CHOICES = 200
+
+_Select = sa.Select[*tuple[Any, ...]]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class ProductOverview:
-    product_id: str
-    name: str | None = None
-    category: str | None
-    revision: int
-    state: str
-    due_since: datetime | None
-    updated_at: datetime | None
-    """When the overall summary was written. None until the first job."""
+class Selection:
+    """Which products. Those with no summary have no aspect but `overall`."""
+
+    search: str = ""
+    state: str | None = None
+    category: str | None = None
+    aspect: str = "overall"
+
+
+@with_config(use_attribute_docstrings=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
+class CatalogueTotals:
+    product_count: int
+    """The products that the list has, on all its pages."""
     review_count: int
-    """As of that summary, like `mean_rating`. Before it, of the stored reviews."""
-    mean_rating: float | None
-    text: str | None
-    top_praise: str | None
-    top_complaint: str | None
+    """The summarised reviews of those products. With an aspect, those that mention it."""
+    unsummarised_count: int
+    """The products with no summary yet. A list by aspect leaves them out; any other has them."""
+    categories: dict[str, int]
+    """The 200 largest categories of the whole catalogue, with how many products each has."""
+    aspects: dict[str, int]
+    """The category's 200 commonest aspects, with how many of its products have each."""
 
 
 def list_products(
-    database: Database, search: str, state: str | None, after: str, limit: int
+    database: Database,
+    selection: Selection,
+    sort: Sort,
+    *,
+    after: tuple[float | None, str],
+    offset: int,
+    limit: int,
 ) -> list[ProductOverview]:
+    """`after` is a sort key and an id. With no key, a sorted list starts at its top."""
+    key, product_id = after
     with database.read() as connection:
-        its_state = state_at(now(connection))
-        chosen = (
-            sa.select(products, its_state.label("state"), work.c.due_since)
-            .join_from(products, work, products.c.product_id == work.c.product_id)
-            # Postgres does not carry an inequality across a join, and would scan up to it.
-            .where(products.c.product_id > after, work.c.product_id > after)
-        )
-        if search:
-            searched = products.c["product_id", "name", "category"]
-            chosen = chosen.where(sa.or_(*(_holds(column, search) for column in searched)))
-        if state:
-            chosen = chosen.where(its_state == state)
-        page = chosen.order_by(products.c.product_id).limit(limit).subquery()
-        rows = connection.execute(_with_overviews(page)).mappings()
-        return [ProductOverview(**row) for row in rows]
+        if sort == "id":
+            parts = _in_order_of_id(connection, selection, product_id)
+        else:
+            parts = _sorted(connection, selection, sort, key, product_id, offset + limit)
+        both = sa.union_all(*parts) if len(parts) > 1 else parts[0]
+        page = both.order_by(*both.selected_columns).offset(offset).limit(limit)
+        return overviews(connection, page.subquery(), selection.aspect)
 
 
-def _with_overviews(page: sa.Subquery) -> sa.Executable:
-    def overall(table: sa.Table) -> sa.ColumnElement[bool]:
-        its = table.c.product_id == page.c.product_id
-        return its & (table.c.aspect == "overall") & (table.c.rating == 0)
+def read_totals(database: Database, selection: Selection) -> CatalogueTotals:
+    counted = sa.select(shelves.c["product_count", "review_count"])
+    counted = counted.filter_by(shelf_id=shelf_id(selection.category, selection.aspect))
+    with database.read() as connection:
+        if selection.search or selection.state:
+            sums = (sa.func.count(), -sa.func.sum(rankings.c.by_reviews))
+            counted = _ranked(connection, selection).with_only_columns(*sums)
+        product_count, review_count = connection.execute(counted).first() or (0, 0)
+        waiting = _unranked(connection, selection).with_only_columns(sa.func.count())
+        unsummarised = connection.execute(waiting).scalar_one()
 
-    def top(polarity: str) -> sa.ScalarSelect[str]:
-        points = sa.select(key_points.c.text).where(
-            overall(key_points), key_points.c.polarity == polarity, key_points.c.text.is_not(None)
-        )
-        return points.order_by(key_points.c.position).limit(1).scalar_subquery()
-
-    def published(name: str, stored: sa.ColumnElement[int]) -> sa.Label[int]:
-        counted = sa.select(stored).where(reviews.c.product_id == page.c.product_id)
-        unpublished = summaries.c.product_id.is_(None)
-        either = sa.case((unpublished, counted.scalar_subquery()), else_=summaries.c[name])
-        return either.label(name)
-
-    return (
-        sa.select(page, summaries.c.updated_at, summaries.c.text)
-        .add_columns(
-            published("review_count", sa.func.count()),
-            published("mean_rating", sa.func.avg(reviews.c.rating)),
-            top("positive").label("top_praise"),
-            top("negative").label("top_complaint"),
-        )
-        .outerjoin_from(page, summaries, overall(summaries))
-        .order_by(page.c.product_id)
+        categories = _largest(connection, shelves.c.category, None)
+        new = sa.select(products.c.category, sa.func.count()).group_by(products.c.category)
+        for name, count in connection.execute(new.where(IS_UNPUBLISHED, products.c.category != "")):
+            categories[name] += count
+        aspects = _largest(connection, shelves.c.aspect, shelf_id(selection.category, "overall"))
+    return CatalogueTotals(
+        product_count=product_count + (unsummarised if selection.aspect == "overall" else 0),
+        review_count=int(review_count or 0),
+        unsummarised_count=unsummarised,
+        categories=dict(categories.most_common(MOST_CHOICES)),
+        aspects=dict(aspects),
     )
+
+
+def _in_order_of_id(connection: sa.Connection, selection: Selection, after: str) -> list[_Select]:
+    if selection.aspect != "overall":
+        return [_ranked(connection, selection, after)]
+    if selection.category:
+        return [_ranked(connection, selection, after), _unranked(connection, selection, after)]
+    return [_narrowed(connection, selection, products, after)]
+
+
+def _sorted(
+    connection: sa.Connection,
+    selection: Selection,
+    sort: Sort,
+    key: float | None,
+    product_id: str,
+    needed: int,
+) -> list[_Select]:
+    place = (rankings.c[f"by_{sort}"].label("sort_key"), rankings.c.product_id)
+    ranked = _ranked(connection, selection).with_only_columns(*place)
+    if key is not None:
+        ranked = ranked.where(sa.tuple_(*place) > (key, product_id))
+    if selection.aspect != "overall":
+        return [ranked]
+    # Cut short here, since neither planner sees that they are in order after the others.
+    rest = _unranked(connection, selection, product_id if key == UNRANKED else "")
+    first = rest.order_by(products.c.product_id).limit(needed).subquery()
+    return [ranked, sa.select(sa.cast(UNRANKED, sa.Double), first)]
+
+
+def _ranked(connection: sa.Connection, selection: Selection, after: str = "") -> _Select:
+    on_shelf = rankings.c.shelf_id == shelf_id(selection.category, selection.aspect)
+    return _narrowed(connection, selection, rankings, after).where(on_shelf)
+
+
+def _unranked(connection: sa.Connection, selection: Selection, after: str = "") -> _Select:
+    query = _narrowed(connection, selection, products, after).where(IS_UNPUBLISHED)
+    return query.where(products.c.category == selection.category) if selection.category else query
+
+
+def _narrowed(
+    connection: sa.Connection, selection: Selection, table: sa.Table, after: str
+) -> _Select:
+    """The ids in `table` that have the search and the state."""
+    joined = [table]
+    query = sa.select(table.c.product_id.label("product_id")).select_from(table)
+    if selection.search:
+        joined += [] if table is products else [products]
+        searched = products.c["product_id", "name", "category"]
+        query = query.where(sa.or_(*(_holds(column, selection.search) for column in searched)))
+    if selection.state:
+        joined.append(work)
+        query = query.where(state_at(now(connection)) == selection.state)
+        if selection.state != "current":
+            # True of them all, and lets the queue's index find them.
+            query = query.where(work.c.due_since.is_not(None))
+    for other in joined[1:]:
+        query = query.join(other, other.c.product_id == table.c.product_id)
+    # Postgres does not carry an inequality across a join, and would scan up to it.
+    return query.where(*(each.c.product_id > after for each in joined if after))
+
+
+def _largest(
+    connection: sa.Connection, name: sa.ColumnElement[str], parent_id: int | None
+) -> Counter[str]:
+    query = sa.select(name, shelves.c.product_count).filter_by(parent_id=parent_id)
+    query = query.where(name.is_not(None)).order_by(shelves.c.product_count.desc(), name)
+    return Counter(dict(connection.execute(query.limit(MOST_CHOICES)).all()))
 
 
 def _holds(column: sa.ColumnElement[str], search: str) -> sa.ColumnElement[bool]:

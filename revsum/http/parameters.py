@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Depends, Path, Query, Request
 from pydantic import BeforeValidator, Field
 
+from db import listing
 from db.values import MAX_ID_LENGTH
 from revsum import Claim, Revsum
 
@@ -26,14 +27,35 @@ KeyPointPosition = Annotated[
 SentencePosition = Annotated[
     _Position | None, _OrNone, Query(description="The `position` of a citation of that summary.")
 ]
-Polarity = Annotated[Literal["positive", "negative", "neutral"] | None, _OrNone, Query()]
-State = Annotated[Literal["current", "due", "running", "failed"] | None, _OrNone, Query()]
+Polarity = Annotated[
+    Literal["positive", "negative", "neutral"] | None,
+    _OrNone,
+    Query(description="Only praise, only complaints, or only what is neither."),
+]
+State = Annotated[
+    Literal["current", "due", "running", "failed"] | None,
+    _OrNone,
+    Query(description="Only the products in this state."),
+]
+Category = Annotated[str | None, Query(description="A category's whole name, in its own case.")]
+ListedAspect = Annotated[
+    str | None, Query(description="Only the products whose reviews mention this aspect.")
+]
+Sort = Annotated[
+    listing.Sort | None,
+    _OrNone,
+    Query(
+        description="By `id`, the default; or with the best `rating`, the most `reviews` or the "
+        "highest share of `complaints` first. With an aspect, by the reviews that mention it. "
+        "A product with few reviews is held back, and those with no summary come last."
+    ),
+]
 Search = Annotated[
     str,
     Query(max_length=MAX_ID_LENGTH, description="Part of an id, name or category, in any case."),
 ]
 Cursor = Annotated[str | None, Query(description="The previous page's `next_cursor`.")]
-Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE, description="The most that a page holds.")]
 ChangeCursor = Annotated[
     Annotated[int, Field(ge=0, lt=2**63)] | None,
     _OrNone,

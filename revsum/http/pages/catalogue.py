@@ -1,13 +1,16 @@
-"""The list of products."""
+"""The list of products, and some of them side by side."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
 
-from revsum.http import cursors
+from fastapi import APIRouter, Query, Request, Response
+
+from revsum.api.catalogue import MOST_COMPARED
 from revsum.http import parameters as given
+from revsum.http.pages.paging import Page
 from revsum.http.pages.rendering import render
 from revsum.http.parameters import Service
 
-_PAGE = 25
+_Ids = Annotated[list[str], Query(default_factory=list)]
 
 router = APIRouter()
 
@@ -17,11 +20,41 @@ router = APIRouter()
 def products_page(
     request: Request,
     service: Service,
+    compare: _Ids,
     search: given.Search = "",
     state: given.State = None,
-    cursor: given.Cursor = None,
+    category: given.Category = None,
+    aspect: given.ListedAspect = None,
+    sort: given.Sort = None,
 ) -> Response:
-    found = service.products(search, state=state, after=cursors.id_in(cursor), limit=_PAGE + 1)
-    products, following = cursors.cut(found, _PAGE, lambda each: each.product_id)
-    view = {"search": search, "state": state, "cursor": cursor, "following": following}
-    return render(request, "products.html", 200, products=products, **view)
+    aspect = (aspect or "").strip().lower()
+    chosen = {
+        "state": state,
+        "category": (category or "").strip() or None,
+        "aspect": None if aspect in ("", "overall") else aspect,
+    }
+    page = Page.asked(request)
+    totals = service.catalogue_totals(search, **chosen)
+    paging = page.of(totals.product_count)
+    products = service.products(
+        search, **chosen, sort=sort or "id", after="", offset=page.offset, limit=page.size
+    )
+    return render(
+        request,
+        "products.html",
+        200,
+        products=products,
+        totals=totals,
+        paging=paging,
+        database=service.database_name,
+        search=search,
+        sort=sort or "id",
+        compared=compare,
+        **chosen,
+    )
+
+
+@router.get("/compare")
+def comparison_page(request: Request, service: Service, product: _Ids) -> Response:
+    comparison = service.compare(*product) if product else None
+    return render(request, "compare.html", comparison=comparison, most=MOST_COMPARED)

@@ -4,7 +4,7 @@ Links to a product's pages carry the catalogue's query as `from`, for the breadc
 """
 
 from contextvars import ContextVar
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qs, parse_qsl, urlencode
 
 from starlette.requests import Request
 
@@ -18,7 +18,7 @@ _catalogue_query: ContextVar[str] = ContextVar("catalogue_query", default="")
 
 async def note_catalogue_query(request: Request) -> None:
     """Runs before every page. Async, since what a thread sets is lost with it."""
-    query = request.scope["query_string"].decode("latin-1")
+    query = str(request.query_params)
     if request.scope["path"] not in _CATALOGUE:
         query = request.query_params.get("from", "")
     _catalogue_query.set(urlencode(parse_qsl(query)))
@@ -28,9 +28,9 @@ def catalogue_query() -> str:
     return _catalogue_query.get()
 
 
-def catalogue() -> str:
+def catalogue(**changes: object) -> str:
     """The catalogue as the visitor left it: its search, filters, order and page."""
-    return f"/?{query}" if (query := catalogue_query()) else "/"
+    return to("/", **{**parse_qs(catalogue_query()), **changes})
 
 
 def to(path: str, /, **query: object) -> str:
@@ -42,9 +42,7 @@ def to(path: str, /, **query: object) -> str:
 
 def changed(request: Request, /, **changes: object) -> str:
     """This page again, with some of its query replaced."""
-    asked = request.query_params
-    kept = {name: [each for each in asked.getlist(name) if each] or None for name in asked}
-    return to(request.scope["path"], **{**kept, **changes})
+    return to(request.scope["path"], **{**parse_qs(str(request.query_params)), **changes})
 
 
 def product(product_id: str, aspect: str = "overall", rating: int = 0, **query: object) -> str:

@@ -26,7 +26,11 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.globals.update(stylesheet=STYLESHEET, links=links)
 _TEMPLATES.filters.update(
-    number="{:,}".format, counted=wording.counted, duration=wording.duration, since=wording.since
+    number="{:,}".format,
+    counted=wording.counted,
+    share=wording.share,
+    duration=wording.duration,
+    since=wording.since,
 )
 
 

@@ -9,6 +9,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def share(count: int, total: int) -> str:
+    return "<1%" if 0 < count < total / 100 else f"{count / total:.0%}"
+
+
 def duration(seconds: float) -> str:
     unit, size = next((each for each in _UNITS if seconds >= 2 * each[1]), ("second", 1))
     return counted(max(int(seconds // size), 0), unit)

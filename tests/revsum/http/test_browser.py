@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from db.monitoring import report_alive, report_problem, unfinished
 from tests.support.catalogue import OPINIONS, drain, queue_of, review, reviews_of, rows, store
+from tests.support.shop import shop
 from tests.support.web import READ_TOKEN, TOKEN, fail_what_is_due, listening
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -57,6 +58,50 @@ def test_from_the_list_to_a_highlighted_review(page, database):
 
     expect(page.locator("mark").first).to_have_text(text[cited.start_char : cited.end_char])
     expect(page.locator(".words").first).to_have_text(text)
+
+
+def test_catalogue_is_sorted_and_the_breadcrumb_leads_back_to_it(page, database):
+    store(database, shop())
+    drain(database)
+    listed = page.locator("tbody th a")
+
+    page.goto("/")
+    page.get_by_label("Sort by").select_option("Best rating")
+    page.get_by_role("button", name="Show").click()
+    expect(listed).to_have_text(["loved", "mixed", "quiet", "hated", "lucky", "unlucky"])
+
+    page.get_by_label("Category").select_option("Men")
+    page.get_by_label("Aspect").select_option("speaker")
+    page.get_by_label("Sort by").select_option("Most complaints")
+    page.get_by_role("button", name="Show").click()
+    expect(listed).to_have_text(["hated", "mixed", "unlucky"])
+    expect(page.get_by_role("row", name="mixed")).to_contain_text("3 of 12 complain")
+    expect(page.locator(".pager")).to_have_text("1–3 of 3")
+
+    page.get_by_role("link", name="mixed").click()
+    expect(page.get_by_role("heading", name="say about speaker")).to_be_visible()
+    page.get_by_label("Breadcrumb").get_by_role("link", name="Products").click()
+    expect(listed).to_have_text(["hated", "mixed", "unlucky"])
+
+
+def test_products_from_two_searches_are_compared(page, database):
+    store(database, shop())
+    drain(database)
+
+    page.goto("/?search=loved")
+    page.get_by_label("Compare loved").check()
+    page.get_by_role("button", name="Compare ticked").click()
+    page.get_by_role("link", name="Add a product").click()
+    page.get_by_role("searchbox").fill("hated")
+    page.keyboard.press("Enter")
+    page.get_by_label("Compare hated").check()
+    page.get_by_role("button", name="Compare ticked").click()
+
+    expect(page.get_by_role("columnheader")).to_contain_text(["loved", "hated"])
+    speaker = page.locator("tr", has=page.get_by_role("rowheader", name="speaker"))
+    expect(speaker.get_by_role("cell")).to_contain_text(["None counted", "100% 6"])
+    page.get_by_role("link", name="Remove loved").click()
+    expect(page.get_by_role("columnheader")).to_have_count(1)
 
 
 def test_filters_and_key_points_work_by_keyboard(page, database):
@@ -132,6 +177,8 @@ def test_markup_stays_text_and_every_page_fits_a_phone(page, database):
     for path, shown in {
         "/": MARKUP,
         f"/?search=x{quote(MARKUP)}": MARKUP,
+        f"/?category={quote(MARKUP)}&aspect=battery&sort=complaints": MARKUP,
+        f"/compare?product={quote(MARKUP)}&product=running": MARKUP,
         product: MARKUP,
         f"{product}?aspect={quote(MARKUP)}": MARKUP,
         f"{product}/reviews": text,
