@@ -2,16 +2,16 @@
 
 import json
 import logging
-from http import HTTPStatus
 
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from revsum import DatabaseError, NotFoundError
 from revsum.http.access import Role
+from revsum.http.pages import refusals
 from revsum.http.pages.rendering import render
 from revsum.http.pages.sign_in import sign_in_form
 
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 class Problem(BaseModel):
-    detail: str
+    detail: str = Field(description="The cause, and the way out.")
 
 
 def body_too_large(limit: int) -> HTTPException:
@@ -37,11 +37,24 @@ def explain(request: Request, error: Exception) -> Response:
         response = Response(json.dumps({"detail": detail}), status, media_type="application/json")
     elif status == 401:
         response = sign_in_form(request)
+    elif status == 303:
+        response = Response(status_code=status)
+    elif status in (404, 422) and (address := _without_trailing_slash(request)):
+        response = RedirectResponse(address)
     else:
-        title = HTTPStatus(status).phrase.capitalize()
-        response = render(request, "problem.html", status, title=title, detail=detail)
+        words = {"title": refusals.title(status), "detail": refusals.reworded(error) or detail}
+        response = render(request, "problem.html", status, **words)
     response.headers.update(getattr(error, "headers", None) or _HEADERS.get(status, {}))
     return response
+
+
+def _without_trailing_slash(request: Request) -> str | None:
+    """Tried only once the path has failed as it stands, since an id may end in a slash."""
+    path, query = request.scope["path"], request.query_params
+    if request.method != "GET" or path == "/" or not path.endswith("/"):
+        return None
+    # With two slashes in front, a browser would read it as another site.
+    return f"/{path.strip('/')}{f'?{query}' if query else ''}"
 
 
 def _diagnose(request: Request, error: Exception) -> tuple[int, str]:
