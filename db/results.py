@@ -108,7 +108,7 @@ class Summary:
     """Why `text` is null. It is null where there is a text.
 
     - `too_few_reviews`: the group has fewer reviews than the product's minimum, 3 by default.
-    - `nothing_quotable`: its reviews hold no opinion that is clear and safe enough to publish.
+    - `nothing_quotable`: no opinion is clear and safe enough, or the shop left out every sentence.
     - `not_english`: most of its reviews are in other languages.
     - `hidden`: an operator has hidden the product or this aspect.
     - `withheld`: after a takedown or a lifted hide, it waits for the next job to write it.

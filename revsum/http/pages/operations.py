@@ -1,13 +1,14 @@
 """The queue, its workers and its failures, and what the shop has hidden or pinned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Literal, TypeVar
 
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from revsum import DatabaseError
+from revsum import DatabaseError, NotFoundError, Revsum
 from revsum.http import cursors
 from revsum.http.pages import links
 from revsum.http.pages.paging import Page, Paging
@@ -36,7 +37,10 @@ def operations_page(
 ) -> Response:
     """It reloads itself unless paused, so it must have no field to type in."""
     try:
-        queue, hides, pins = service.status(), service.hidden(), service.pins()
+        queue = service.status()
+        hides, hide_paging = _page_of(request, "hides", service.hidden())
+        pins, pin_paging = _page_of(request, "pins", service.pins())
+        names = _names(service, {e.product_id for e in hides} | {e.product_id for e in pins})
         found = service.failed(after=cursors.id_in(cursor), limit=_FAILURES_A_PAGE + 1)
     except DatabaseError as error:
         # A page that is left open comes back with the database.
@@ -64,8 +68,11 @@ def operations_page(
         cursor=cursor,
         following=following,
         opened=traceback,
-        hides=_page_of(request, "hides", hides),
-        pins=_page_of(request, "pins", pins),
+        hides=hides,
+        hide_paging=hide_paging,
+        pins=pins,
+        pin_paging=pin_paging,
+        names=names,
         requeued=requeued,
         lifted=lifted,
     )
@@ -115,3 +122,12 @@ def _back(paused: bool, **notice: object) -> Response:
 def _page_of(request: Request, name: str, items: Sequence[T]) -> tuple[Sequence[T], Paging]:
     page = Page.asked(request, _EDITS_A_PAGE, name, anchor=name)
     return items[page.offset : page.offset + page.size], page.of(len(items))
+
+
+def _names(service: Revsum, product_ids: Iterable[str]) -> dict[str, str | None]:
+    """Of those that exist: a hide outlasts its product."""
+    names = {}
+    for product_id in product_ids:
+        with suppress(NotFoundError):
+            names[product_id] = service.show(product_id, aspect="overall", rating=0).name
+    return names

@@ -109,6 +109,19 @@ def test_hides_and_pins_are_listed_and_lifted(page, database, database_url):
         assert ([each.review_id for each in service.hidden()], service.pins()) == (["r0"], [])
 
 
+def test_hides_are_paged_and_outlast_their_product(client, database):
+    store(database, [review("a", f"r{number:02}") for number in range(11)])
+    service = client.app.state.service
+    for number in range(11):
+        service.hide("a", review_id=f"r{number:02}", reason=f"reason {number:02}")
+    service.delete("a")
+
+    first, second = (client.get("/operations", params={"hides": n}).text for n in (1, 2))
+    assert (first.count(">Unhide<"), second.count(">Unhide<")) == (10, 1)
+    assert "reason 10" in second
+    assert "Deleted" in second
+
+
 def test_requeue_after_the_sign_in_has_expired_says_so_and_leads_back(page, database):
     store(database, reviews_of("a"))
     fail_what_is_due(database, "made-up fault")
@@ -132,11 +145,10 @@ def test_form_with_no_referrer_leads_back_to_the_page_above_it(connect):
 
 
 def test_signing_out_ends_access_from_the_reference(page, database):
-    store(database, reviews_of("a"))
+    store(database, reviews_of("demo-tablet"))
     sign_in(page, "/docs")
     page.get_by_role("button", name=re.compile("Get Summaries")).click()
     page.get_by_role("button", name="Try it out").click()
-    page.get_by_placeholder("product_id").fill("a")
     expect(page.get_by_role("button", name=re.compile("authoriz", re.I))).to_have_count(0)
 
     def execute():
@@ -153,10 +165,8 @@ def test_signing_out_ends_access_from_the_reference(page, database):
     expect(other.get_by_label("Token")).to_be_visible()
 
     assert execute() == (401, "no-store")
-    from_cache = (
-        "fetch('/v1/products/a/summaries', {cache: 'force-cache'}).then(each => each.status)"
-    )
-    assert page.evaluate(from_cache) == 401
+    from_cache = "path => fetch(path, {cache: 'force-cache'}).then(answer => answer.status)"
+    assert page.evaluate(from_cache, "/v1/products/demo-tablet/summaries") == 401
 
 
 def test_retries_are_paged(client, database):
