@@ -1,8 +1,6 @@
 """The catalogue: its products, ranked or side by side."""
 
-from pathlib import Path
 from typing import get_args
-from urllib.parse import unquote
 
 from db import comparing, listing
 from db.overviews import ProductOverview
@@ -15,14 +13,6 @@ SORTS: tuple[listing.Sort, ...] = get_args(listing.Sort)
 
 
 class Catalogue(Reading):
-    @property
-    def database_name(self) -> str:
-        """Where the catalogue is: a SQLite file's whole path, or a URL with no password."""
-        name = self._unchecked.name
-        if not self._unchecked.is_sqlite:
-            return name
-        return str(Path(unquote(name.removeprefix("sqlite:///"))).absolute())
-
     @public_errors()
     def products(
         self,
