@@ -2,18 +2,43 @@
 
 import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, fields, is_dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import TextIO
 
 from db.reading import Product, Summary
+from revsum.errors import InputError
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def to_json(value: object, *, indent: int | None = None) -> str:
     return json.dumps(value, default=_plain, ensure_ascii=False, indent=indent)
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Whoever reads the file sees the old export or the new, never part of one."""
+    partial = path.parent / f"{path.name}.partial"
+    with reporting(path):
+        try:
+            with partial.open("w", encoding=encoding, newline="") as file:
+                yield file
+            partial.replace(path)
+        finally:
+            if partial.exists():
+                partial.unlink()
+
+
+@contextmanager
+def reporting(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def write_json_lines(products: Iterable[Product], file: TextIO) -> None:

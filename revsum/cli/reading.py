@@ -1,22 +1,31 @@
 """`show`, `export` and `changes`."""
 
+import os
 import sys
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import revsum
 from revsum.cli import options as flag
-from revsum.cli.terminal import say, say_json
+from revsum.cli.terminal import counted, say, say_json
 from revsum.errors import InputError, NotFoundError
+
+if TYPE_CHECKING:
+    from revsum.block.values import BlockStyle
 
 
 class Format(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
+    HTML = "html"
+
+
+def _look(meaning: str, metavar: str = "HEX") -> Any:
+    return typer.Option(metavar=metavar, help=meaning, rich_help_panel="The block's look")
 
 
 def show(
@@ -58,34 +67,72 @@ def export(
         Format | None, typer.Option(help="By default from the output's name, else jsonl.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Else standard output.")
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Else standard output. For the blocks of several products, a folder.",
+        ),
     ] = None,
+    accent: Annotated[str | None, _look("Of the open chip, such as 1a56db.")] = None,
+    color: Annotated[str | None, _look("Of the text.")] = None,
+    background: Annotated[str | None, _look("Of the whole block.")] = None,
+    font: Annotated[str | None, _look("Families, with commas between.", "NAMES")] = None,
     database_url: flag.DatabaseUrl = None,
     json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
-    """Write the summaries as JSON Lines or CSV."""
-    named_csv = output is not None and output.suffix.lower() == ".csv"
-    is_csv = not json and (format is Format.CSV or (format is None and named_csv))
-    from revsum.export import write_csv, write_json_lines
+    """Write the summaries as JSON Lines or CSV, or the "Customers say" block as HTML."""
+    from revsum.block.values import BlockStyle
+    from revsum.export import replacing, write_csv, write_json_lines
 
-    write = write_csv if is_csv else write_json_lines
+    by_name = {".csv": Format.CSV, ".html": Format.HTML}.get(Path(output or "").suffix.lower())
+    format = Format.JSONL if json else format or by_name or Format.JSONL
+    style = BlockStyle(accent=accent, color=color, background=background, font=font)
+    if style.declarations() and format is not Format.HTML:
+        raise InputError("Colours and a font are for the block. Add --format html.")
     with revsum.Revsum(database_url) as service:
+        if format is Format.HTML:
+            _export_blocks(service, product_ids or [], output, style)
+            return
+        write = write_csv if format is Format.CSV else write_json_lines
         products = [service.show(each) for each in product_ids] if product_ids else service.export()
         if output is None:
             write(products, sys.stdout)
             return
-        # Whoever reads the file sees the old export or the new, never part of one.
-        partial = output.with_name(f"{output.name}.partial")
+        # Without the mark, Excel reads UTF-8 as the local code page.
+        with replacing(Path(output), "utf-8-sig" if format is Format.CSV else "utf-8") as file:
+            write(products, file)
+
+
+def _export_blocks(
+    service: "revsum.Revsum", product_ids: list[str], output: str | None, style: "BlockStyle"
+) -> None:
+    from revsum.block.files import is_block
+    from revsum.export import replacing, reporting
+
+    path, is_one = Path(output or ""), len(product_ids) == 1
+    is_folder = output and (output.endswith(("/", os.sep)) or path.is_dir())
+    if is_folder or (output and not is_one and path.suffix.lower() != ".html"):
+        report = service.export_blocks(path, *product_ids, style=style)
+        say(
+            f"{counted(report.written, 'block')} in {path}, {report.empty:,} with no text to show. "
+            f"Removed {report.removed:,} of deleted products.",
+            stderr=True,
+        )
+    elif not is_one:
+        raise InputError("A block is one product's. Name one, or give a folder: --output blocks/")
+    elif not output:
+        sys.stdout.write(service.block_html(product_ids[0], style=style))
+    else:
         try:
-            # Without the mark, Excel reads UTF-8 as the local code page.
-            with partial.open("w", encoding="utf-8-sig" if is_csv else "utf-8", newline="") as file:
-                write(products, file)
-            partial.replace(output)
-        except OSError as error:
-            raise InputError(f"Cannot write {output}: {error.strerror}.") from None
-        finally:
-            if partial.exists():
-                partial.unlink()
+            with replacing(path) as file:
+                file.write(service.block_html(product_ids[0], style=style))
+        except NotFoundError:
+            with reporting(path):
+                if is_block(path):
+                    path.unlink()
+            raise
 
 
 def changes(

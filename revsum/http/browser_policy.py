@@ -2,20 +2,26 @@
 
 import base64
 import hashlib
+from collections.abc import Iterable, Sequence
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from revsum.http.pages.rendering import STYLESHEET
 
-_STYLESHEET_HASH = base64.b64encode(hashlib.sha256(STYLESHEET.encode()).digest()).decode()
+
+def _style_source(*stylesheets: str) -> str:
+    digests = (hashlib.sha256(each.encode()).digest() for each in stylesheets if each)
+    return " ".join(("style-src", *(f"'sha256-{base64.b64encode(e).decode()}'" for e in digests)))
+
+
 _NOTHING_ELSE = (
     "default-src 'none'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 SCRIPTED = f"{_NOTHING_ELSE}; script-src 'self'; style-src 'self'; connect-src 'self'"
 """The policy of the one page that runs scripts: the API's reference."""
 _HEADERS = {
-    "content-security-policy": f"{_NOTHING_ELSE}; style-src 'sha256-{_STYLESHEET_HASH}'",
+    "content-security-policy": f"{_NOTHING_ELSE}; {_style_source(STYLESHEET)}",
     "cross-origin-opener-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
     "referrer-policy": "same-origin",
@@ -23,6 +29,21 @@ _HEADERS = {
     # A review that is taken down must not live on in a cache.
     "cache-control": "no-store",
 }
+
+
+def embeddable(origins: Sequence[str], asker: str | None, styles: Iterable[str]) -> dict[str, str]:
+    """The headers that let those origins' pages, and no others, frame an answer or fetch it."""
+    headers = {
+        "content-security-policy": (
+            "default-src 'none'; base-uri 'none'; form-action 'none'; "
+            f"{_style_source(*styles)}; frame-ancestors {' '.join(origins)}"
+        ),
+        "cross-origin-resource-policy": "cross-origin",
+        "vary": "Origin",
+    }
+    if asker and asker in origins:
+        headers["access-control-allow-origin"] = asker
+    return headers
 
 
 class BrowserPolicy:

@@ -12,6 +12,7 @@ from revsum.http.settings import HttpSettings, is_loopback
 
 _READS = ("GET", "HEAD")
 _NEED_NO_TOKEN = ("/healthz", "/sign-in", "/sign-out")
+_FOR_SHOPPERS = "/embed/"
 
 
 class Gate:
@@ -21,20 +22,30 @@ class Gate:
         self._app = app
         self._access = access
         self._max_body_bytes = settings.max_body_bytes
+        self._has_shoppers = bool(settings.origins)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = self._app
         if scope["type"] == "http":
             request = Request(scope)
             try:
-                if self._access.is_open:
-                    _check_host(request)
-                _check_site(request)
-                self._check_role(request)
+                if _asks_for_a_block(request):
+                    self._admit_shopper(request)
+                else:
+                    if self._access.is_open:
+                        _check_host(request)
+                    _check_site(request)
+                    self._check_role(request)
                 self._check_body(request)
             except HTTPException as refusal:
                 answer = explain(request, refusal)
         await answer(scope, receive, send)
+
+    def _admit_shopper(self, request: Request) -> None:
+        """A block is public, and the same for all. Browsers keep it to the listed origins."""
+        request.state.role = None
+        if not self._has_shoppers:
+            raise HTTPException(404)
 
     def _check_role(self, request: Request) -> None:
         request.state.role = role = self._access.role_of(request)
@@ -55,6 +66,12 @@ class Gate:
             kind = request.headers.get("content-type", "").partition(";")[0]
             if kind.strip().lower() != "application/json":
                 raise HTTPException(415, "Send JSON, with Content-Type: application/json")
+
+
+def _asks_for_a_block(request: Request) -> bool:
+    """The router sees this same path, neither decoded nor resolved, and it has no other match."""
+    path: str = request.scope["path"]
+    return request.method in _READS and path.startswith(_FOR_SHOPPERS) and path != _FOR_SHOPPERS
 
 
 def _check_host(request: Request) -> None:

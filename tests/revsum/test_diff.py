@@ -118,6 +118,20 @@ def test_hidden_aspect_has_no_text_on_either_side(service):
     assert {each.change for each in product.summaries if each.aspect == "speaker"} == {"textless"}
 
 
+def test_pins_and_sentences_that_are_left_out_hold_in_the_draft(service, database, command):
+    written = service.sentences("a")[0].text
+    service.leave_out("a", written)
+    service.pin("a", aspect="battery", text="Our own words.")
+    before = all_but_the_cache(database)
+    found = service.diff("a", treatment=revsum.Treatment(max_words=60))
+
+    draft = texts(found.products[0], "draft")
+    assert written not in draft["overall", 0]
+    assert (draft["battery", 0], found.totals.pinned) == ("Our own words.", 1)
+    assert all_but_the_cache(database) == before
+    assert "battery · held by its pin" in command("diff", "a").out
+
+
 def test_erasing_after_a_diff_leaves_no_words(service, database):
     service.diff("a", treatment=FUSED)
     assert "cache" in tables_holding(database, SECRET_WORD)

@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import io
 import json
 import os
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from db.tables import summaries
+from tests.support.block import shoppers_reviews
 from tests.support.catalogue import drain, review, reviews_of, rows, store
 
 
@@ -78,3 +80,73 @@ def test_a_full_disk_under_the_output_is_reported(command, database, name):
     [message] = finished.stderr.splitlines()
     assert finished.returncode == 1
     assert "No space left on device" in message
+
+
+def test_one_products_block_goes_to_the_output_or_a_file(command, database):
+    store(database, shoppers_reviews("a"))
+    drain(database)
+    html = command("export", "a", "--format", "html", "--accent", "c00").out
+    assert "<details" in html
+    assert "--revsum-accent: #c00;" in html
+    assert html.isascii()
+    assert "<script" not in html
+    assert command("export", "a", "-o", "a.html", "--accent", "c00").status == 0
+    assert Path("a.html").read_text() == html
+
+    command("delete", "a")
+    assert "no product 'a'" in command("export", "a", "-o", "a.html").err
+    assert list(Path().glob("a.*")) == []
+
+
+def test_a_folder_of_blocks_has_safe_names_and_none_that_is_stale(command, database):
+    names = {
+        "B00-x_1.2": "B00-x_1.2.html",
+        "../up/é": "%2E.%2Fup%2F%C3%A9.html",
+        "-rf": "%2Drf.html",
+        "é" * 255: f"+{hashlib.sha256('é'.encode() * 255).hexdigest()}.html",
+    }
+    store(database, [e for each in [*names, "gone", "hidden"] for e in shoppers_reviews(each)])
+    drain(database)
+    folder = Path("site/blocks")
+    assert command("export", "--format", "html", "-o", folder).status == 0
+    assert all("Customers say" in each.read_text() for each in folder.iterdir())
+
+    (folder / "about.html").write_text("the shop's own")
+    untouched = (folder / "%2Drf.html").stat().st_ino
+    command("delete", "gone")
+    command("hide", "hidden", "--reason", "a recall")
+    finished = command("export", "--format", "html", "-o", folder)
+
+    assert "5 blocks in site/blocks, 1 with no text to show. Removed 1 " in finished.err
+    assert {e.name for e in folder.iterdir()} == {*names.values(), "hidden.html", "about.html"}
+    assert (folder / "hidden.html").read_text() == "<!-- revsum block -->\n"
+    assert (folder / "%2Drf.html").stat().st_ino == untouched
+
+
+def test_naming_products_touches_only_their_blocks(command, database):
+    store(database, [each for name in "abc" for each in shoppers_reviews(name)])
+    drain(database)
+    assert command("export", "c", "--format", "html", "-o", "out/").status == 0
+    assert command("export", "a", "--format", "html", "-o", "out").status == 0
+    command("delete", "a")
+    finished = command("export", "a", "b", "--format", "html", "-o", "out")
+    assert (finished.status, "no product 'a'" in finished.err) == (1, True)
+    assert sorted(each.name for each in Path("out").iterdir()) == ["b.html", "c.html"]
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_export_of_blocks_refuses_what_it_cannot_do_well(command, database):
+    store(database, shoppers_reviews("index"))
+    Path("index.html").write_text("the shop's own")
+    for arguments, message in (
+        (("--format", "html", "-o", "."), "index.html is not a block"),
+        (("--format", "html"), "give a folder"),
+        (("-o", "all.html"), "give a folder"),
+        (("--format", "html", "-o", "index.html/"), "Cannot write"),
+        (("index", "--format", "html", "--accent", "red"), "not a colour"),
+        (("--font", "serif"), "Add --format html"),
+    ):
+        finished = command("export", *arguments)
+        assert (finished.status, finished.out) == (1, "")
+        assert message in finished.err
+    assert Path("index.html").read_text() == "the shop's own"

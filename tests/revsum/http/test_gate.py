@@ -49,7 +49,8 @@ def test_second_token_only_reads(guarded, database, signs_in):
     headers = {} if signs_in else bearer(READ_TOKEN)
     for method, path in every_route(guarded):
         answer = guarded.request(method, path, headers=headers, json={"reason": "x"})
-        assert answer.status_code == (200 if method == "GET" else 403), path
+        # A made-up id or a missing parameter may be refused, but only after the gate.
+        assert answer.status_code in ((200, 404, 422) if method == "GET" else (403,)), path
     assert contents(database, ("reviews", "work", "hides")) == before
 
 
@@ -127,6 +128,40 @@ def test_another_site_can_only_link_to_a_page(connect, database, token):
     assert contents(database, ("reviews", "work")) == before
     own = client.delete("/v1/products/a", headers={"Origin": "http://localhost"})
     assert own.status_code == 200
+
+
+def test_the_block_opens_no_other_route(guarded, connect):
+    shop = "https://shop.example"
+    client = connect(embed_origins=shop)
+    assert client.get("/embed/a").status_code == 200
+    for method, path in every_route(client):
+        status = client.request(method, path).status_code
+        assert status == (200 if path == "/healthz" else 401), path
+        framed = client.request(method, path, headers={"Origin": shop, **bearer(TOKEN)})
+        assert framed.status_code == 403, path
+        assert "access-control-allow-origin" not in framed.headers
+    for method in ("POST", "PUT", "DELETE", "OPTIONS"):
+        assert client.request(method, "/embed/a").status_code == 401
+    for path in ("/embed", "/embed/", "/embedded/a", "/%65mbed/a", "/products/a?/embed/"):
+        assert client.get(path).status_code == 401
+
+
+def test_a_path_that_climbs_out_of_the_block_finds_nothing(configure, database):
+    store(database, reviews_of("a"))
+    configure(api_token=TOKEN, embed_origins="https://shop.example")
+    with listening() as address, httpx2.Client(base_url=address, timeout=90) as client:
+        for step in (b"../", b"%2e%2e/", b"..%2f", b"/", b"a/../../", b"assets/../../"):
+            # The client would resolve the dots in an ordinary URL.
+            answer = client.get("/", extensions={"target": b"/embed/" + step + b"v1/products/a"})
+            assert answer.status_code == 404
+            assert "no such product" in answer.text
+
+
+def test_with_no_token_other_names_reach_only_the_block(connect, database):
+    store(database, reviews_of("a"))
+    client, named = connect(embed_origins="https://shop.example"), {"Host": "x.invalid"}
+    assert client.get("/embed/a", headers=named).status_code == 200
+    assert client.get("/v1/blocks/a", headers=named).status_code == 403
 
 
 def test_limits_are_stated_and_hold_for_chunked_bodies(configure, database):

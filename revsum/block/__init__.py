@@ -1,0 +1,1 @@
+"""The "Customers say" block: what shoppers may see of a product, and its HTML."""

@@ -1,0 +1,103 @@
+"""What a block holds, and how it looks."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from revsum.errors import InputError
+
+_COLOUR = re.compile(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})")
+_FAMILY = re.compile(r"""\s*(["']?)(-?[^\W\d][\w .-]{0,60}?)\1\s*""")
+_MOST_FAMILIES = 12
+
+Side = Literal["positive", "negative"]
+
+
+class _Described(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+
+class BlockQuote(_Described):
+    text: str
+    """Part of a review, with its spacing and capitals tidied."""
+    polarity: Side
+    """Whether it praises or complains."""
+
+
+class BlockAspect(_Described):
+    name: str
+    """The aspect, in lower case."""
+    balance: Side | Literal["mixed"]
+    """The side that has over two thirds of the praise and complaints, if one has."""
+    review_count: int
+    """The reviews that mention it."""
+    positive_count: int
+    """Those that praise it."""
+    negative_count: int
+    """Those that complain of it. A review may do both."""
+    text: str | None
+    """Its summary. Null if no sentence of that is fit for shoppers."""
+    is_edited: bool
+    """The text is the shop's own, and not machine-generated."""
+    quotes: tuple[BlockQuote, ...]
+    """At most three, the larger side's first."""
+
+
+class Block(_Described):
+    product_id: str
+    """The product's id."""
+    text: str | None = None
+    """The summary of all reviews. Null if there is none to show: then show nothing."""
+    is_edited: bool = False
+    """The text is the shop's own, and not machine-generated."""
+    review_count: int = 0
+    """The product's reviews, or 0 if there is no text."""
+    aspects: tuple[BlockAspect, ...] = ()
+    """At most twelve that have a summary, the most mentioned first."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class BlockStyle:
+    """Colours are in hex, with or without `#`. What is None is taken from the page around."""
+
+    accent: str | None = None
+    color: str | None = None
+    background: str | None = None
+    font: str | None = None
+    """Font families, with commas between."""
+
+    def declarations(self) -> str:
+        """As CSS. Only what the patterns match is written, so a value cannot leave its place."""
+        colours = {"accent": self.accent, "color": self.color, "background": self.background}
+        values = {name: _colour(name, value) for name, value in colours.items() if value}
+        if self.background:
+            values["padding"] = "1.25em"
+        if self.font:
+            values["font"] = _families(self.font)
+        return "".join(f"--revsum-{name}: {value};" for name, value in values.items())
+
+
+def _colour(name: str, value: str) -> str:
+    if not (match := _COLOUR.fullmatch(value.strip())):
+        raise InputError(f"The {name} is not a colour. Give 3 or 6 hex digits, such as 1a56db.")
+    return f"#{match[1]}"
+
+
+def _families(font: str) -> str:
+    matches = [_FAMILY.fullmatch(each) for each in font.split(",", _MOST_FAMILIES - 1)]
+    names = [each[2] for each in matches if each]
+    if len(names) < len(matches):
+        raise InputError(
+            f"The font is not a list of up to {_MOST_FAMILIES} families. Give their names with "
+            "commas between, such as: Open Sans, sans-serif"
+        )
+    return ", ".join(map(_family, names))
+
+
+def _family(name: str) -> str:
+    # In quotes, `serif` would be the name of a font, and no longer a kind.
+    if re.fullmatch(r"[A-Za-z-]+", name):
+        return name
+    return '"' + "".join(e if e.isascii() else f"\\{ord(e):06x} " for e in name) + '"'
