@@ -129,7 +129,12 @@ def test_the_shops_own_words_are_marked_as_its_own(service, database):
 
 
 def test_a_sentence_that_is_left_out_does_not_return_as_a_quote(service, database):
-    publish(database, profile="fast", max_words=20)
+    twice = [
+        review("a", f"{stars}-{week}", f"{said}. I bought it in week {week}.", stars)
+        for stars, said in OPINIONS[5:7]
+        for week in (1, 2)
+    ]
+    publish(database, twice, profile="fast", max_words=20)
     [first, *_] = service.sentences("a", aspect="display")
     service.leave_out("a", first.text, aspect="display")
     by_stars = service.show("a", aspect="display").summaries
