@@ -40,7 +40,9 @@ class ModelSettings(EnvironmentSettings):
     """A folder from `revsum train opinions`."""
     matcher_model: str = str(matcher.SHIPPED)
     """A folder from `revsum train matcher`."""
+    ranker_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     reader_model: str = "deepset/tinyroberta-squad2"
+    """Only `ask` loads this and the ranker."""
     polarity_model: str | None = None
     """Has no role."""
     sentiment_model: str = "nlptown/bert-base-multilingual-uncased-sentiment"

@@ -1,17 +1,22 @@
-"""Read a product's reviews, and those behind a claim."""
+"""Read a product's reviews, those behind a claim, and those that answer a question."""
 
 import dataclasses
 from datetime import date
 
-from db import browsing, requeueing
+from db import browsing, reading, requeueing
 from db.evidence import Claim, Evidence, EvidencePage, Place, read_evidence, read_evidence_page
 from revsum.api.checks import checked_aspect, checked_id, is_text, no_product
 from revsum.api.reading import Reading
+from revsum.asking import AnswerReport, find_answers
 from revsum.errors import InputError, NotFoundError, public_errors
+from worker.pipeline.recipe import Recipe
 
 MAX_SEARCH_LENGTH = 200
 _MAX_SEARCH_TERMS = 12
 _MAX_COUNT = 2**31 - 1
+_MAX_ANSWERS = 20
+_MAX_QUESTION_BYTES = 250
+"""A byte may be a token, and the reader's window must have room left for a passage."""
 
 
 class Reviews(Reading):
@@ -59,6 +64,24 @@ class Reviews(Reading):
         if found is None:
             raise no_product(product_id)
         return found
+
+    @public_errors()
+    def ask(self, product_id: str, question: str, *, limit: int = 5) -> AnswerReport:
+        """The sentences of a product's reviews that answer a question. It runs models."""
+        question = _checked_question(question)
+        if not 1 <= limit <= _MAX_ANSWERS:
+            raise InputError(f"Ask for 1 to {_MAX_ANSWERS} answers.")
+        found = self.reviews(product_id, limit=_MAX_COUNT)
+        written = [each for each in found.reviews if each.text]
+        recipe = Recipe.from_stored(reading.recipe_of(self._database, product_id))
+        answers = find_answers(question, written, recipe, self._holder, self._progress)
+        return AnswerReport(
+            product_id=product_id,
+            question=question,
+            answers=tuple(answers[:limit]),
+            review_count=len(written),
+            hidden_count=found.hidden_count,
+        )
 
     @public_errors()
     def evidence(
@@ -113,6 +136,18 @@ def _checked(claim: Claim, after: Place | None) -> Claim:
     if after and not (is_text(after.review_id) and is_text(after.aspect)):
         raise InputError("That is not the place of an opinion.")
     return dataclasses.replace(claim, aspect=checked_aspect(claim.aspect))
+
+
+def _checked_question(question: str) -> str:
+    question = " ".join(question.split())
+    if not (is_text(question) and any(map(str.isalnum, question))):
+        raise InputError('Give a question in words, such as "Does it work with a Mac?".')
+    if len(question.encode()) > _MAX_QUESTION_BYTES:
+        raise InputError(
+            f"A question has at most {_MAX_QUESTION_BYTES} characters, or fewer outside ASCII. "
+            "Ask one thing at a time."
+        )
+    return question
 
 
 def _check_search(search: str) -> None:

@@ -17,6 +17,7 @@ from worker.pipeline.models.download import first_line, model_folder
 from worker.pipeline.models.embedder import Embedder
 from worker.pipeline.models.matcher.matcher import Matcher
 from worker.pipeline.models.opinions.reader import OpinionReader
+from worker.pipeline.models.ranker import Ranker
 from worker.pipeline.models.remote_chat import RemoteChat
 from worker.pipeline.models.roles import Answer, Clause, Conversation, Reading, Role
 from worker.pipeline.models.runtime import Runtime
@@ -27,6 +28,7 @@ from worker.pipeline.values import Meaning, Vectors
 
 _LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
     Role.EMBEDDING: Embedder,
+    Role.RANKER: Ranker,
     Role.READER: Reader,
     Role.OPINIONS: OpinionReader,
     Role.MATCHER: Matcher,
@@ -95,6 +97,10 @@ class LocalModels:
     def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> list[str]:
         verifier: Inference = self._loaded[Role.VERIFIER]
         return verifier.inferences(premises, claims)
+
+    def relevance(self, question: str, passages: Sequence[str]) -> list[float]:
+        ranker: Ranker = self._loaded[Role.RANKER]
+        return ranker.relevance(question, passages)
 
     def answers(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
         reader: Reader = self._loaded[Role.READER]

@@ -20,6 +20,7 @@ class Role(StrEnum):
     EMBEDDING = "embedding"
     OPINIONS = "opinions"
     MATCHER = "matcher"
+    RANKER = "ranker"
     READER = "reader"
     SENTIMENT = "sentiment"
     CLAUSES = "clauses"
@@ -104,6 +105,9 @@ class Models(Protocol):
 
     def inferences(self, premises: Sequence[str], claims: Sequence[str]) -> list[str]:
         """The likeliest of `entailment`, `neutral` and `contradiction`, for each pair."""
+
+    def relevance(self, question: str, passages: Sequence[str]) -> list[float]:
+        """The log-odds that each passage bears on the question."""
 
     def answers(self, questions: Sequence[str], passages: Sequence[str]) -> list[Answer]:
         """The words of each passage that answer its question."""

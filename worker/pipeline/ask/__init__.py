@@ -1,0 +1,1 @@
+"""Answer a question in reviewers' own words: retrieve, rank, then read."""
