@@ -2,17 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import sqlalchemy as sa
 
 from db.snapshot import Snapshot
-from db.statements import chunks, upsert
+from db.statements import chunks, now, upsert
 from db.tables import cache, cache_sources
 from db.work import WorkRow
 
-if TYPE_CHECKING:
-    from db.lease import CachedResult
+
+class CachedResult(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def value(self) -> bytes: ...
+    @property
+    def review_ids(self) -> Collection[str]: ...
 
 
 def cached_results(
@@ -30,7 +36,7 @@ def store_results(
     connection: sa.Connection,
     locked: WorkRow,
     snapshot: Snapshot,
-    results: Sequence["CachedResult"],
+    results: Sequence[CachedResult],
     kept_until: datetime | None = None,
 ) -> None:
     """Cache results, except those from reviews that changed while they were computed."""
@@ -44,3 +50,11 @@ def store_results(
             links += [{**key, "review_id": each} for each in result.review_ids]
     upsert(connection, cache, values)
     upsert(connection, cache_sources, links)
+
+
+def drop_results(connection: sa.Connection, product_id: str, keys: Collection[str]) -> None:
+    """Except those that are kept for a later job."""
+    for chunk in chunks(keys):
+        is_free = sa.func.coalesce(cache.c.kept_until < now(connection), True)
+        these = cache.delete().where(cache.c.product_id == product_id, cache.c.key.in_(chunk))
+        connection.execute(these.where(is_free))

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from db.caching import cached_results, store_results
+from db.caching import CachedResult, cached_results, store_results
 from db.connection import Database
-from db.lease import CachedResult
 from db.publication import Publication
 from db.publishing import replace_rows
 from db.snapshot import Snapshot

@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import timedelta
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, TypeVar
 
 import sqlalchemy as sa
 
+from db.caching import CachedResult, cached_results, drop_results, store_results
 from db.connection import Database
 from db.errors import DatabaseUnavailableError, LeaseLostError
 from db.feed import announce
@@ -17,8 +18,8 @@ from db.publication import Publication
 from db.publishing import replace_rows
 from db.settings import QueueSettings
 from db.snapshot import Snapshot
-from db.statements import chunks, now, upsert
-from db.tables import attempts, cache, cache_sources, work
+from db.statements import now
+from db.tables import attempts, work
 from db.withholding import withhold_reviews
 from db.work import BULK_REVIEWS, GIVEN_UP, NO_LEASE, NOTHING_DUE, WorkRow
 
@@ -33,15 +34,6 @@ _LONGEST_BACKOFF_SECONDS = 3600
 logger = logging.getLogger(__name__)
 
 
-class CachedResult(Protocol):
-    @property
-    def key(self) -> str: ...
-    @property
-    def value(self) -> bytes: ...
-    @property
-    def review_ids(self) -> Collection[str]: ...
-
-
 class Lease:
     """Each method raises `LeaseLostError` once the product is someone else's, or gone."""
 
@@ -51,11 +43,15 @@ class Lease:
         settings: QueueSettings,
         *,
         product_id: str,
+        recipe_id: str,
         token: int,
         attempt: int,
     ) -> None:
         self.product_id = product_id
+        self.recipe_id = recipe_id
         self.attempt = attempt
+        self.is_held = True
+        """False once this process has ended the attempt, or has found the lease lost."""
         self.log_fields = {"product": product_id, "attempt": attempt}
         self.settings = settings
         self._database = database
@@ -66,31 +62,10 @@ class Lease:
         return self._read(Snapshot.take)
 
     def cached(self, keys: Collection[str]) -> dict[str, bytes]:
-        query = sa.select(cache.c.key, cache.c.value).filter_by(product_id=self.product_id)
-        return self._read(
-            lambda connection, _: {
-                key: value
-                for chunk in chunks(keys)
-                for key, value in connection.execute(query.where(cache.c.key.in_(chunk)))
-            }
-        )
+        return self._read(lambda connection, _: cached_results(connection, self.product_id, keys))
 
     def store(self, snapshot: Snapshot, results: Sequence[CachedResult]) -> None:
-        """Cache results, except those from reviews that changed while they were computed."""
-
-        def store(connection: sa.Connection, row: WorkRow) -> None:
-            sources = {review_id for result in results for review_id in result.review_ids}
-            changed = snapshot.changed_since(connection, row, sources)
-            values, links = [], []
-            for result in results:
-                if changed.isdisjoint(result.review_ids):
-                    key = {"product_id": self.product_id, "key": result.key}
-                    values.append({**key, "value": result.value})
-                    links += [{**key, "review_id": each} for each in result.review_ids]
-            upsert(connection, cache, values)
-            upsert(connection, cache_sources, links)
-
-        self._write(store)
+        self._write(lambda connection, row: store_results(connection, row, snapshot, results))
 
     def heartbeat(self, progress: str | None) -> None:
         def extend(connection: sa.Connection, _: WorkRow) -> None:
@@ -99,12 +74,22 @@ class Lease:
 
         self._write(extend, patience=0)
 
-    def publish(self, snapshot: Snapshot, publication: Publication, seconds: StageSeconds) -> None:
+    def publish(
+        self,
+        snapshot: Snapshot,
+        publication: Publication,
+        seconds: StageSeconds,
+        results: Sequence[CachedResult] = (),
+    ) -> None:
         """Publish even if newer reviews have come: the product then stays due."""
 
         def publish(connection: sa.Connection, row: WorkRow) -> None:
             started = time.perf_counter()
             changed = snapshot.changed_since(connection, row, snapshot.reviews)
+            store_results(connection, row, snapshot, results)
+            drop_results(
+                connection, self.product_id, snapshot.cache_keys.difference(publication.cache_keys)
+            )
             replace_rows(connection, self.product_id, publication, changed)
             withhold_reviews(connection, self.product_id, snapshot.hidden_since(connection))
             backlog = row.backlog - snapshot.backlog
@@ -131,6 +116,7 @@ class Lease:
             announce(connection, {self.product_id: "updated"})
 
         self._write(publish)
+        self.is_held = False
 
     def fail(self, cause: str, traceback: str, seconds: StageSeconds) -> bool:
         """Record a failure. Return whether it was the product's last attempt."""
@@ -144,7 +130,9 @@ class Lease:
             self._log(connection, "failed", seconds, cause=cause, traceback=traceback)
             return was_last
 
-        return self._write(fail)
+        was_last = self._write(fail)
+        self.is_held = False
+        return was_last
 
     def release(self, outcome: Release, seconds: StageSeconds) -> None:
         """Give the product back and refund the attempt."""
@@ -159,6 +147,7 @@ class Lease:
             self._log(connection, outcome, seconds)
 
         self._write(release, patience=0)
+        self.is_held = False
 
     def _update(self, connection: sa.Connection, **values: Any) -> None:
         connection.execute(work.update().filter_by(product_id=self.product_id).values(values))
@@ -193,6 +182,7 @@ class Lease:
                 with transaction() as connection:
                     row = connection.execute(held).first()
                     if row is None:
+                        self.is_held = False
                         raise LeaseLostError(self.product_id)
                     return action(connection, row)
             except DatabaseUnavailableError as error:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from db.connection import Database
 from db.recipes import Discovered, RecipeBody, load_recipe
 from db.statements import chunks, now
-from db.tables import aspect_edits, hides, products, reviews, work
+from db.tables import aspect_edits, cache, hides, products, reviews, work
 from db.work import WorkRow
 
 
@@ -28,12 +28,14 @@ class Snapshot:
     revision: int
     backlog: int
     taken_at: datetime
+    recipe_id: str
     recipe: RecipeBody
     category: str | None
     discovered: Discovered | None
     aspect_edits: Mapping[str, str | None]
     reviews: Mapping[str, Content]
     hidden_review_ids: frozenset[str]
+    cache_keys: frozenset[str]
 
     @classmethod
     def take(cls, connection: sa.Connection, row: WorkRow) -> "Snapshot":
@@ -41,17 +43,20 @@ class Snapshot:
         edits = sa.select(aspect_edits.c.aspect, aspect_edits.c.becomes).filter_by(
             product_id=row.product_id
         )
+        keys = sa.select(cache.c.key).filter_by(product_id=row.product_id)
         return cls(
             product_id=row.product_id,
             revision=row.wanted_revision,
             backlog=row.backlog,
             taken_at=now(connection),
+            recipe_id=row.recipe_id,
             recipe=load_recipe(connection, row.recipe_id),
             category=connection.scalar(category),
             discovered=row.discovered,
             aspect_edits=dict(connection.execute(edits).all()),
             reviews=_contents(connection, reviews.c.product_id == row.product_id),
             hidden_review_ids=_hidden(connection, row.product_id),
+            cache_keys=frozenset(connection.scalars(keys).all()),
         )
 
     def changed_since(
@@ -84,4 +89,4 @@ def _hidden(connection: sa.Connection, product_id: str) -> frozenset[str]:
 
 def _contents(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str, Content]:
     query = sa.select(reviews.c.review_id, *(reviews.c[name] for name in Content._fields))
-    return {key: Content(*its) for key, *its in connection.execute(query.where(which))}
+    return {key: Content(*its) for key, *its in connection.execute(query.where(which)).all()}

@@ -81,13 +81,32 @@ def _insert_rows(
         connection.execute(statement, rows)
         return
     # With no prepared statements, `executemany` has Postgres parse and plan once for each row.
-    names = list(rows[0])
-    records = (
+    records = _records(table, list(rows[0]))
+    _send(connection, statement.from_select(list(rows[0]), sa.select(records)), rows)
+
+
+def delete(connection: sa.Connection, table: sa.Table, keys: Sequence[Row]) -> None:
+    """The rows that have these values."""
+    if not keys:
+        return
+    names = list(keys[0])
+    if connection.dialect.name == "sqlite":
+        same = (table.c[name] == sa.bindparam(name) for name in names)
+        connection.execute(table.delete().where(*same), keys)
+        return
+    records = _records(table, names)
+    _send(connection, table.delete().where(*(table.c[n] == records.c[n] for n in names)), keys)
+
+
+def _records(table: sa.Table, names: Sequence[str]) -> sa.TableValuedAlias:
+    return (
         sa.func.json_to_recordset(sa.cast(sa.bindparam("rows", type_=sa.Text), sa.JSON))
         .table_valued(*(sa.column(name, table.c[name].type) for name in names))
         .render_derived(with_types=True)
     )
-    statement = statement.from_select(names, sa.select(records))
+
+
+def _send(connection: sa.Connection, statement: sa.Executable, rows: Sequence[Row]) -> None:
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         encoded = json.dumps(rows[start : start + _ROWS_A_STATEMENT], default=_as_text)
         connection.execute(statement, {"rows": encoded})

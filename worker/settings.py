@@ -15,6 +15,7 @@ from worker.pipeline.models.roles import Role
 from worker.pipeline.recipe import MaxWords, MinReviews, Profile, Prose, Recipe
 
 _DEFAULT = Recipe()
+_MOST_BATCH_PRODUCTS = 400
 
 
 class RecipeSettings(EnvironmentSettings):
@@ -81,6 +82,20 @@ class ModelSettings(EnvironmentSettings):
             precision=self.precision,
             chat_server=server if self.chat_url else None,
         )
+
+
+class JobSettings(EnvironmentSettings):
+    """How much a worker, or `run`, takes on at once."""
+
+    batch_products: int | None = Field(default=None, ge=1, le=_MOST_BATCH_PRODUCTS)
+    batch_reviews: int | None = Field(default=None, ge=1)
+    """Small products are summarised together, up to so many stored reviews in all."""
+    remembered_reviews: int = Field(default=50_000, ge=0)
+    """The products summarised last are held in memory, up to so many reviews in all."""
+
+    def batch(self, *, on_gpu: bool) -> tuple[int, int]:
+        products, reviews = (128, 4000) if on_gpu else (32, 600)
+        return self.batch_products or products, self.batch_reviews or reviews
 
 
 class WorkerSettings(EnvironmentSettings):

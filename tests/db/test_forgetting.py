@@ -66,7 +66,7 @@ def test_an_aspect_goes_with_the_last_review_that_named_it(database, due, remove
 
 def test_a_running_job_does_not_bring_the_aspect_back(database, due):
     models = ScriptedModels(once(lambda: delete_reviews(database, "a", IDS)))
-    assert refresher_of(database, models).refresh().outcome == "published"
+    assert refresher_of(database, models).refresh()[0].outcome == "published"
     assert tables_holding(database, WORD) == set()
 
 

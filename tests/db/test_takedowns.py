@@ -94,7 +94,7 @@ def test_review_deleted_during_a_job_is_neither_published_nor_cached(database, m
     store(database, REVIEWS)
     delete = once(lambda: delete_reviews(database, "a", ["secret"]))
     models = ScriptedModels(lambda called, _: called == method and delete())
-    assert refresher_of(database, models).refresh().outcome == "published"
+    assert refresher_of(database, models).refresh()[0].outcome == "published"
     assert tables_holding(database, SECRET_WORD) == set()
     assert unfinished(database) == {"a": "due"}
 
@@ -156,7 +156,7 @@ def test_hidden_review_is_counted_but_not_quoted(database):
 def test_hide_outlasts_the_job_that_was_running(database, scope):
     store(database, REVIEWS)
     models = ScriptedModels(once(lambda: hide(database, "a", *scope, "legal")))
-    assert refresher_of(database, models).refresh().outcome == "published"
+    assert refresher_of(database, models).refresh()[0].outcome == "published"
     assert tables_holding(database, SECRET_WORD) - {"cache"} == UNQUOTED
 
 

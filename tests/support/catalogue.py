@@ -14,8 +14,9 @@ from db.settings import QueueSettings
 from db.values import ReviewChange
 from revsum.treatment import Treatment, recipe_choice
 from tests.support.stand_in import StandInModels
+from worker.jobs.job import Outcome
 from worker.jobs.model_holder import ModelHolder
-from worker.jobs.refresh import Outcome, Refresher
+from worker.jobs.refresh import Refresher
 from worker.settings import ModelSettings
 
 OPINIONS = [
@@ -90,7 +91,7 @@ def refresher_of(database, models=None, limits=None, **settings):
 def drain(database, models=None, **settings):
     """Run jobs until nothing is due, and return their outcomes."""
     refresher = refresher_of(database, models, **settings)
-    return list(iter(lambda: refresher.refresh().outcome, Outcome.IDLE))
+    return [each.outcome for results in iter(refresher.refresh, []) for each in results]
 
 
 def execute(database, *statements):

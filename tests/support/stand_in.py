@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from worker.pipeline.models.roles import Answer, Clause, Mark, Reading
+from worker.pipeline.models.roles import Answer, Clause, Mark, Placement, Reading
 from worker.pipeline.values import GENERAL, MATTER_WIDTH, STANCE_WIDTH, Meaning, Polarity, Span
 from worker.pipeline.words import NEGATIONS, content_words, words
 
@@ -94,6 +94,8 @@ def _vector(text, width=WIDTH):
 
 class StandInModels:
     """Takes the place of `LocalModels`. `calls` counts the texts that each method has seen."""
+
+    placement = Placement("cpu", "fp32")
 
     def __init__(self, choice=None):
         self.choice = choice

@@ -6,11 +6,11 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
-from db.lease import Lease
-from worker.pipeline.progress import Stopwatch
+from db.errors import LeaseLostError
+from worker.jobs.job import Job
 
 _GRACE_SECONDS = 30
 _STDERR = 2
@@ -19,19 +19,18 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def deadline(seconds: float | None, lease: Lease, stopwatch: Stopwatch) -> Iterator[None]:
+def deadline(seconds: float, jobs: Sequence[Job]) -> Iterator[None]:
     """A thread cannot be interrupted inside a model, so the process exits and is replaced."""
-    if seconds is None:
-        yield
-        return
     job_thread = threading.get_ident()
 
     def expire() -> None:
         cause = f"The job ran past its deadline of {seconds:g} s (REVSUM_JOB_DEADLINE_SECONDS)."
         try:
             stack = "".join(traceback.format_stack(sys._current_frames()[job_thread]))
-            logger.error(cause, extra=lease.log_fields)
-            lease.fail(cause, stack + cause, dict(stopwatch.seconds))
+            for job in (each for each in jobs if each.lease.is_held):
+                logger.error(cause, extra=job.lease.log_fields)
+                with suppress(LeaseLostError):
+                    job.lease.fail(cause, stack + cause, dict(job.stopwatch.seconds))
         finally:
             os._exit(1)
 

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from db.errors import DatabaseError, LeaseLostError
@@ -34,26 +34,38 @@ class Heartbeat(Progress):
         self._done += amount
         self._shown.advance(amount)
 
-    @contextmanager
-    def beating(self) -> Iterator[None]:
-        finished = threading.Event()
-        thread = threading.Thread(target=self._beat, args=(finished,), daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            finished.set()
-            thread.join()
+    @property
+    def interval(self) -> float:
+        return min(self._lease.settings.lease_seconds / 4, _LONGEST_INTERVAL_SECONDS)
 
-    def _beat(self, finished: threading.Event) -> None:
-        interval = min(self._lease.settings.lease_seconds / 4, _LONGEST_INTERVAL_SECONDS)
-        while not (finished.wait(interval) or self._lost):
-            share = f" {self._done / self._total:.0%}" if self._total else ""
-            try:
-                self._lease.heartbeat(self._step and self._step + share)
-            except DatabaseError as error:
-                # The next beat may get through before the lease runs out.
-                about = {**self._lease.log_fields, "cause": str(error)}
-                logger.warning("missed a heartbeat", extra=about)
-            except LeaseLostError:
-                self._lost = True
+    def beat(self) -> None:
+        if self._lost or not self._lease.is_held:
+            return
+        share = f" {self._done / self._total:.0%}" if self._total else ""
+        try:
+            self._lease.heartbeat(self._step and self._step + share)
+        except DatabaseError as error:
+            # The next beat may get through before the lease runs out.
+            about = {**self._lease.log_fields, "cause": str(error)}
+            logger.warning("missed a heartbeat", extra=about)
+        except LeaseLostError:
+            self._lost = True
+
+
+@contextmanager
+def beating(heartbeats: Sequence[Heartbeat]) -> Iterator[None]:
+    finished = threading.Event()
+
+    def beat() -> None:
+        while heartbeats and not finished.wait(heartbeats[0].interval):
+            for each in heartbeats:
+                if not finished.is_set():
+                    each.beat()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()

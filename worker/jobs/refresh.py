@@ -1,69 +1,86 @@
-"""Bring one due product up to date."""
+"""Bring the next due products up to date."""
 
 import gc
-import logging
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 
-from db.errors import DatabaseError, DatabaseUnavailableError, LeaseLostError
-from db.lease import Lease, Release, StageSeconds
 from db.queue import WorkQueue
-from db.snapshot import Snapshot
-from worker.jobs.causes import describe
 from worker.jobs.deadline import deadline
-from worker.jobs.heartbeat import Heartbeat
-from worker.jobs.lease_cache import LeaseCache, MakeWay
+from worker.jobs.heartbeat import Heartbeat, beating
+from worker.jobs.job import Job, JobResult
+from worker.jobs.memories import Memories
 from worker.jobs.model_holder import ModelHolder
-from worker.jobs.rows import publication, reviews_of
-from worker.pipeline.cache import Workspace
 from worker.pipeline.errors import ModelError, RecipeError
-from worker.pipeline.progress import Progress, Stopwatch
-from worker.settings import WorkerSettings
+from worker.pipeline.progress import Progress
+from worker.pipeline.together import together
+from worker.settings import JobSettings, WorkerSettings
 
 BROKEN_PAUSE_SWEEPS = 15
 """How long a worker waits before it tries a model again."""
 
-logger = logging.getLogger(__name__)
 
-
-class Outcome(StrEnum):
-    IDLE = "idle"
-    PUBLISHED = "published"
-    FAILED = "failed"
-    YIELDED = "yielded"
-    LOST = "lost"
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class JobResult:
-    outcome: Outcome
-    cause: str | None = None
-    stage_seconds: Mapping[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Refresher:
     queue: WorkQueue
     holder: ModelHolder
+    sizes: JobSettings = field(default_factory=JobSettings)
     limits: WorkerSettings | None = None
     """A deadline ends the process, so only supervised workers have limits."""
     progress: Progress = field(default_factory=Progress)
-    clock: Callable[[], float] = time.perf_counter
 
-    def refresh(self, product_id: str | None = None) -> JobResult:
-        """Bring the next due product, or the named one, up to date.
+    def refresh(self, among: Sequence[str] | None = None) -> list[JobResult]:
+        """Take the next due product, or the first that is free `among` these, and with a small
+        one several more. Empty if there is none.
 
-        Raises what is no fault of the product's: `ModelError`, `RecipeError` and an outage.
+        Raises what is no fault of a product's: `ModelError`, `RecipeError` and an outage.
         """
-        body = self.queue.next_recipe(product_id)
+        return list(self.results(among))
+
+    def results(self, among: Sequence[str] | None = None) -> Iterator[JobResult]:
+        """Those of `refresh`. An error is raised only after the other products' results."""
+        if not self._load_models(among):
+            return
+        most_products, most_reviews = self.sizes.batch(on_gpu=self.holder.is_on_gpu)
+        leases = self.queue.claim_several(most_products, most_reviews, among)
+        should_make_way = self._should_make_way(time.monotonic())
+        if len(leases) > 1:
+            self.progress.begin(f"Summarising it with {len(leases) - 1} more", None)
+        jobs = [
+            Job(
+                lease=lease,
+                heartbeat=Heartbeat(lease, self.progress if len(leases) == 1 else Progress()),
+                holder=self.holder,
+                memories=self._memories,
+                has_company=len(leases) > 1,
+                should_make_way=should_make_way,
+            )
+            for lease in leases
+        ]
+        with ExitStack() as stack:
+            for job in jobs:
+                stack.callback(job.give_back)
+            stack.enter_context(beating([job.heartbeat for job in jobs]))
+            if self.limits:
+                stack.enter_context(deadline(self.limits.job_deadline_seconds, jobs))
+            results = list(together([job.steps() for job in jobs]))
+        yield from results
+        for job in jobs:
+            if job.obstacle:
+                raise job.obstacle
+
+    @cached_property
+    def _memories(self) -> Memories:
+        return Memories(self.sizes.remembered_reviews)
+
+    def _load_models(self, among: Sequence[str] | None) -> bool:
+        """Before claiming: a broken worker must not use up the catalogue's attempts."""
+        body = self.queue.next_recipe(among)
         if body is None:
-            return JobResult(outcome=Outcome.IDLE)
-        # Load before claiming: a broken worker must not use up the catalogue's attempts.
+            return False
         try:
             self.holder.prepare(body, self.progress)
         except (ModelError, RecipeError):
@@ -71,78 +88,7 @@ class Refresher:
                 self.queue.pass_over(BROKEN_PAUSE_SWEEPS * self.limits.sweep_seconds)
             raise
         _import_pipeline()
-        lease = self.queue.claim(product_id)
-        if lease is None:
-            return JobResult(outcome=Outcome.IDLE)
-
-        logger.info("started", extra=lease.log_fields)
-        try:
-            result = self._attempt(lease)
-        except LeaseLostError:
-            result = JobResult(outcome=Outcome.LOST)
-        seconds = {stage: round(each, 3) for stage, each in result.stage_seconds.items()}
-        logger.log(
-            logging.ERROR if result.cause else logging.INFO,
-            result.outcome,
-            extra={**lease.log_fields, "cause": result.cause, "seconds": seconds or None},
-        )
-        return result
-
-    def _attempt(self, lease: Lease) -> JobResult:
-        stopwatch, heartbeat = Stopwatch(self.clock), Heartbeat(lease, self.progress)
-        seconds, snapshot = stopwatch.seconds, None
-        try:
-            limit = self.limits.job_deadline_seconds if self.limits else None
-            with heartbeat.beating(), deadline(limit, lease, stopwatch):
-                with stopwatch.timing("fetch"):
-                    snapshot = lease.snapshot()
-                self._summarise_and_publish(lease, snapshot, heartbeat, stopwatch)
-        except MakeWay:
-            lease.release("yielded", seconds)
-            return JobResult(outcome=Outcome.YIELDED, stage_seconds=seconds)
-        except LeaseLostError:
-            raise
-        except (KeyboardInterrupt, SystemExit):
-            _give_back(lease, "released", seconds)
-            raise
-        except (ModelError, RecipeError, DatabaseUnavailableError):
-            # A model server or a lock may stop only this product, which must not block the others.
-            _give_back(lease, "deferred", seconds)
-            raise
-        except Exception as error:
-            texts = [each.text for each in snapshot.reviews.values()] if snapshot else []
-            cause, traceback = describe(error, texts)
-            lease.fail(cause, traceback, seconds)
-            return JobResult(outcome=Outcome.FAILED, cause=cause, stage_seconds=seconds)
-        return JobResult(outcome=Outcome.PUBLISHED, stage_seconds=seconds)
-
-    def _summarise_and_publish(
-        self, lease: Lease, snapshot: Snapshot, progress: Progress, stopwatch: Stopwatch
-    ) -> None:
-        from worker.pipeline.summarise import summarise
-
-        recipe, models = self.holder.prepare(snapshot.recipe, progress), self.holder.models
-        reviews = reviews_of(snapshot)
-        cache = LeaseCache(lease, snapshot, self._should_make_way(time.monotonic()))
-        workspace = Workspace(models=models, cache=cache, progress=progress, stopwatch=stopwatch)
-        result = summarise(
-            reviews,
-            recipe,
-            workspace,
-            category=snapshot.category,
-            discovered=snapshot.discovered,
-            edits=snapshot.aspect_edits,
-        )
-        rows = publication(
-            lease.product_id,
-            result,
-            profile=recipe.profile,
-            fingerprint=recipe.fingerprint(models.fingerprint),
-            cache_keys=cache.used_keys,
-        )
-        progress.begin("Publishing", None)
-        with stopwatch.timing("publish"):
-            lease.publish(snapshot, rows, dict(stopwatch.seconds))
+        return True
 
     def _should_make_way(self, started: float) -> Callable[[], bool]:
         def should() -> bool:
@@ -163,10 +109,3 @@ def _import_pipeline() -> None:
     import_module("worker.pipeline.summarise")
     # The model libraries' objects stay for good, and each job would scan them several times.
     gc.freeze()
-
-
-def _give_back(lease: Lease, outcome: Release, seconds: StageSeconds) -> None:
-    logger.info(outcome, extra=lease.log_fields)
-    # If this fails too, the lease runs out.
-    with suppress(DatabaseError, LeaseLostError):
-        lease.release(outcome, seconds)

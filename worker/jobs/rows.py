@@ -1,24 +1,27 @@
 """Between the tables' rows and the pipeline's values."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from db.publication import Publication
 from db.recipes import Discovered
-from db.snapshot import Snapshot
+from db.snapshot import Content, Snapshot
 from db.statements import Row
 from db.tables import OF_TEXT, SCORES
 from worker.jobs.alert_rows import alert_rows
 from worker.pipeline.aspects.sets import built_in_aspects
+from worker.pipeline.memory import Memory
 from worker.pipeline.values import Opinion, ProductSummaries, Review
 
 
-def reviews_of(snapshot: Snapshot) -> list[Review]:
-    return [
-        Review(review_id=key, hidden=key in snapshot.hidden_review_ids, **content._asdict())
-        for key, content in sorted(snapshot.reviews.items())
-    ]
+def reviews_of(snapshot: Snapshot, memory: Memory | None = None) -> list[Review]:
+    def made(rows: Sequence[tuple[str, bool, Content]]) -> Iterator[Review]:
+        return (Review(review_id=key, hidden=hidden, **its._asdict()) for key, hidden, its in rows)
+
+    hidden = snapshot.hidden_review_ids
+    rows = [(key, key in hidden, content) for key, content in sorted(snapshot.reviews.items())]
+    return (memory or Memory()).for_each("reviews", rows, made)
 
 
 def publication(

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 
@@ -22,14 +22,24 @@ class Progress:
 class Stopwatch:
     """Adds up the time spent in each stage."""
 
-    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
-        self._clock = clock
+    def __init__(self) -> None:
         self.seconds: defaultdict[str, float] = defaultdict(float)
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
-        started = self._clock()
+        started = time.perf_counter()
         try:
             yield
         finally:
-            self.seconds[stage] += self._clock() - started
+            self.seconds[stage] += time.perf_counter() - started
+
+    @contextmanager
+    def sharing(self, costs: Mapping["Stopwatch", int]) -> Iterator[None]:
+        """What this times meanwhile was spent on several products, and is shared out by cost."""
+        before, total = dict(self.seconds), max(sum(costs.values()), 1)
+        yield
+        for stage, seconds in list(self.seconds.items()):
+            if spent := seconds - before.get(stage, 0):
+                self.seconds[stage] -= spent
+                for stopwatch, cost in costs.items():
+                    stopwatch.seconds[stage] += spent * cost / total

@@ -2,19 +2,21 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain, pairwise
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from worker.pipeline.cache import Request, Workspace, digest
+from worker.pipeline.memory import Memory
 from worker.pipeline.models.roles import Role
 from worker.pipeline.values import Review, Scores, Summary
 
 _TEXTS_PER_CHUNK = 32
+_BLOCK_REVIEWS = 1000
 _TOKEN = re.compile("[a-z0-9]+")
 
 
@@ -25,37 +27,55 @@ def sentiment_score(mean_rating: float, predicted_stars: int) -> float:
 class Rouge:
     """ROUGE-n of one summary against many reviews at once: `rouge-score`'s values, unstemmed."""
 
-    def __init__(self, reviews: Sequence[Review], n: int) -> None:
-        self._n = n
-        self._rows = {review.review_id: row for row, review in enumerate(reviews)}
-        self._numbers = defaultdict[str, int](count().__next__)
-        tokens = [_TOKEN.findall(review.text.lower()) for review in reviews]
-        lengths = np.fromiter(map(len, tokens), int)
-        rows = np.repeat(np.arange(len(reviews)), lengths)
-        grams = self._grams(chain.from_iterable(tokens))
-        is_within_one = rows[n - 1 :] == rows[: len(grams)]
-        order = np.argsort(grams[is_within_one])
-        self._sorted_grams = grams[is_within_one][order]
-        self._their_rows = rows[n - 1 :][is_within_one][order]
-        self._totals = np.maximum(lengths - n + 1, 1)
+    def __init__(self, reviews: Sequence[Review], n: int, memory: Memory | None = None) -> None:
+        """Reviews are indexed in blocks, so that an update indexes only one block again."""
+        memory, self._n = memory or Memory(), n
+        count = 1 << (len(reviews) // _BLOCK_REVIEWS).bit_length()
+        blocks: list[list[Review]] = [[] for _ in range(count)]
+        for review in reviews:
+            blocks[crc32(review.review_id.encode()) % count].append(review)
+        self._indexes = [memory.recall(_Index, tuple([r.text for r in its]), n) for its in blocks]
+        self._rows = {each.review_id: row for row, each in enumerate(chain(*blocks))}
+        self._totals = np.concatenate([each.totals for each in self._indexes])
+        self._memory = memory
 
     def mean(self, summary: str, reviews: Sequence[Review]) -> tuple[float, float]:
         """Precision and recall, averaged over the reviews."""
-        grams, counts = np.unique(self._grams(_TOKEN.findall(summary.lower())), return_counts=True)
-        starts, ends = np.searchsorted(self._sorted_grams, [grams, grams + 1])
-        overlap = np.zeros(len(self._totals))
-        for start, end, most in zip(starts, ends, counts, strict=True):
-            overlap += np.bincount(self._their_rows[start:end], minlength=len(overlap)).clip(
-                0, most
-            )
+        parts = [self._memory.recall(_Index.overlap, each, summary) for each in self._indexes]
         rows = [self._rows[review.review_id] for review in reviews]
-        precision = overlap[rows].mean() / max(counts.sum(), 1)
-        return float(precision), float((overlap / self._totals)[rows].mean())
+        overlap = np.concatenate(parts)[rows]
+        precision = overlap.mean() / max(len(_grams(summary, self._n)), 1)
+        return float(precision), float((overlap / self._totals[rows]).mean())
 
-    def _grams(self, tokens: Iterable[str]) -> NDArray[np.int64]:
-        """Each as one number."""
-        numbers = np.fromiter(map(self._numbers.__getitem__, tokens), np.int64)
-        return numbers if self._n == 1 else numbers[:-1] << 32 | numbers[1:]
+
+class _Index:
+    """Which of some texts hold each n-gram, and how often."""
+
+    def __init__(self, texts: Sequence[str], n: int) -> None:
+        self._n = n
+        grams = [_grams(text, n) for text in texts]
+        lengths = np.fromiter(map(len, grams), int)
+        self.totals = np.maximum(lengths, 1)
+        joined = np.concatenate([np.empty(0, np.int64), *grams])
+        order = np.argsort(joined, kind="stable")
+        joined, rows = joined[order], np.repeat(np.arange(len(texts)), lengths)[order]
+        firsts = np.flatnonzero(np.diff(joined, prepend=-1) | np.diff(rows, prepend=-1))
+        self._grams, self._rows = joined[firsts], rows[firsts].astype(np.int32)
+        self._counts = np.diff(firsts, append=len(joined)).astype(np.int32)
+
+    def overlap(self, summary: str) -> NDArray[np.int16]:
+        grams, counts = np.unique(_grams(summary, self._n), return_counts=True)
+        starts, ends = (np.searchsorted(self._grams, grams, side) for side in ("left", "right"))
+        sizes = ends - starts
+        held = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
+        shared = np.minimum(self._counts[held], np.repeat(counts, sizes))
+        return np.bincount(self._rows[held], shared, len(self.totals)).astype(np.int16)
+
+
+def _grams(text: str, n: int) -> NDArray[np.int64]:
+    """Each as a hash of 64 bits."""
+    tokens = _TOKEN.findall(text.lower())
+    return np.fromiter(map(hash, tokens if n == 1 else pairwise(tokens)), np.int64)
 
 
 def score(
@@ -66,7 +86,7 @@ def score(
         return list(summaries)
     stars = dict(zip(texts, _predict_stars(texts, workspace), strict=True))
     with workspace.stopwatch.timing("score"):
-        rouge1, rouge2 = Rouge(reviews, 1), Rouge(reviews, 2)
+        rouge1, rouge2 = (Rouge(reviews, n, workspace.memory) for n in (1, 2))
 
         def scores(summary: Summary, text: str) -> Scores:
             written = [review for review in summary.group.reviews if review.text]

@@ -1,12 +1,14 @@
 """The steps, in order, for every profile."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from worker.pipeline.alerts.finding import find_alerts
 from worker.pipeline.aspects.assigning import Edits, assign, edited
 from worker.pipeline.aspects.discovery import Discovered, discover
 from worker.pipeline.cache import Workspace
+from worker.pipeline.memory import Memory
 from worker.pipeline.paper.summarise import summarise_as_paper
 from worker.pipeline.points.grouping import make_groups
 from worker.pipeline.points.naming import naming_of
@@ -16,12 +18,21 @@ from worker.pipeline.read.opinions import find_opinions
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.score import score
-from worker.pipeline.values import KeyPoint, Opinion, ProductSummaries, Review, Summary
+from worker.pipeline.table import OpinionTable
+from worker.pipeline.together import Steps, alone, shared
+from worker.pipeline.values import Group, KeyPoint, Opinion, ProductSummaries, Review, Summary
 from worker.pipeline.verify.points import verified_points, without_repeats
 from worker.pipeline.write.summaries import write
 
 
 def summarise(
+    reviews: Sequence[Review], recipe: Recipe, workspace: Workspace, **product: Any
+) -> ProductSummaries:
+    """All of `steps`, for a product on its own."""
+    return alone(steps(reviews, recipe, replace(workspace, memory=Memory()), **product))
+
+
+def steps(
     reviews: Sequence[Review],
     recipe: Recipe,
     workspace: Workspace,
@@ -29,40 +40,43 @@ def summarise(
     category: str | None = None,
     discovered: Mapping[str, Any] | None = None,
     edits: Edits | None = None,
-) -> ProductSummaries:
+) -> Steps[ProductSummaries]:
     """Summarise one product. The result does not depend on the reviews' order."""
     reviews = sorted(reviews, key=lambda review: review.review_id)
-    found = find_opinions(reviews, Safety(recipe.never_quote), workspace)
+    safety, edits = Safety(recipe.never_quote), edits or {}
+    found = yield from shared(find_opinions, reviews, safety, workspace)
     aspects = recipe.fixed_aspects(category)
     if aspects is None:
-        latest = discover(found.opinions, Discovered(**discovered or {}), workspace)
+        earlier = Discovered(**discovered or {})
+        latest = yield from shared(discover, found.opinions, earlier, workspace)
         aspects, discovered = latest.aspects, latest.model_dump(mode="json")
-    assigned = opinions = edited(assign(found.opinions, aspects, workspace), edits or {})
+    assigned = yield from shared(assign, found.opinions, aspects, workspace)
+    opinions = edited(assigned, edits, workspace.memory)
+    alerts = yield from shared(find_alerts, reviews, opinions, safety, workspace)
     if recipe.profile == "paper":
-        opinions, summaries = summarise_as_paper(
-            reviews, found, aspects, edits or {}, recipe, workspace
-        )
+        opinions, summaries = summarise_as_paper(reviews, found, aspects, edits, recipe, workspace)
     else:
-        summaries = _summarise_by_key_points(reviews, assigned, found.unread, recipe, workspace)
+        groups = make_groups(reviews, opinions, found.unread, workspace.memory)
+        summaries = yield from _by_key_points(groups, opinions, recipe, safety, workspace)
+    scored = yield from shared(score, summaries, reviews, workspace)
     return ProductSummaries(
         opinions=tuple(opinions),
-        summaries=tuple(score(summaries, reviews, workspace)),
-        alerts=tuple(find_alerts(reviews, assigned, Safety(recipe.never_quote), workspace)),
+        summaries=tuple(scored),
+        alerts=tuple(alerts),
         discovered=discovered,
     )
 
 
-def _summarise_by_key_points(
-    reviews: Sequence[Review],
+def _by_key_points(
+    groups: Sequence[Group],
     opinions: Sequence[Opinion],
-    unread: Collection[str],
     recipe: Recipe,
+    safety: Safety,
     workspace: Workspace,
-) -> list[Summary]:
-    groups = make_groups(reviews, opinions, unread)
-    safety = Safety(recipe.never_quote)
-    naming = naming_of(opinions)
-    made: dict[KeyPoint, Sequence[Opinion]] = {}
+) -> Steps[list[Summary]]:
+    table = groups[0].table if groups else OpinionTable(())
+    naming = naming_of(opinions, workspace.memory)
+    made: dict[KeyPoint, tuple[Opinion, ...]] = {}
     for turn in TURNS:
         with workspace.stopwatch.timing("consensus"):
             counted = {
@@ -71,7 +85,8 @@ def _summarise_by_key_points(
                 if point.clause or recipe.profile == "fast"
                 for each in made[point]
             }
-            seeds = find_seeds(groups, [e for e in opinions if e not in counted], turn, recipe)
-        clauses = write_clauses(seeds, naming, workspace)
-        made |= verified_points(seeds, clauses, opinions, safety, workspace)
-    return write(groups, without_repeats(made), recipe, safety, workspace)
+            rest = [each for each in opinions if each not in counted]
+            seeds = find_seeds(groups, rest, turn, recipe, workspace.memory)
+        clauses = yield from shared(write_clauses, seeds, naming, workspace)
+        made |= yield from shared(verified_points, seeds, clauses, table, safety, workspace)
+    return (yield from shared(write, groups, without_repeats(made), recipe, safety, workspace))

@@ -1,7 +1,7 @@
 """What the stages pass to each other. Offsets count code points, end exclusive."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from worker.pipeline.alerts.finding import Alert
+    from worker.pipeline.table import OpinionTable, Rows
 
 Vectors: TypeAlias = "NDArray[np.float32]"
 
@@ -55,16 +56,15 @@ class Review:
     created_at: datetime | None = None
     hidden: bool = False
     """Counted, but never quoted or cited."""
+    voice: str = field(init=False, repr=False, compare=False)
+    """Many people write "Great", but copies of a longer review are one person."""
+    stars: int | None = field(init=False, repr=False, compare=False)
+    """The rating's group: halves round up."""
 
-    @property
-    def voice(self) -> str:
-        """Many people write "Great", but copies of a longer review are one person."""
-        return self.text.casefold() if len(self.text) >= _COPY_CHARS else f"\0{self.review_id}"
-
-    @property
-    def stars(self) -> int | None:
-        """The rating's group: halves round up."""
-        return None if self.rating is None else int(self.rating + 0.5)
+    def __post_init__(self) -> None:
+        voice = self.text.casefold() if len(self.text) >= _COPY_CHARS else f"\0{self.review_id}"
+        object.__setattr__(self, "voice", voice)
+        object.__setattr__(self, "stars", None if self.rating is None else int(self.rating + 0.5))
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -117,16 +117,15 @@ class Opinion:
     """How well it reads on its own, up to 1. At 0 it is never quoted."""
     is_hazard: bool = False
     meaning: Meaning
+    polish: float = field(init=False, repr=False)
+    """Up to 1, for a quote that both the reader and the matcher would print."""
+    subject: str = field(init=False, repr=False)
+    """What it is chiefly about. Empty if the reader has no name for that."""
 
-    @property
-    def polish(self) -> float:
-        """Up to 1, for a quote that both the reader and the matcher would print."""
-        return self.clarity * (1 + self.meaning.fitness) / 2
-
-    @property
-    def subject(self) -> str:
-        """What it is chiefly about. Empty if the reader has no name for that."""
-        return _HAZARD if self.is_hazard else subject_of(self.topics, self.meaning)
+    def __post_init__(self) -> None:
+        subject = _HAZARD if self.is_hazard else subject_of(self.topics, self.meaning)
+        object.__setattr__(self, "subject", subject)
+        object.__setattr__(self, "polish", self.clarity * (1 + self.meaning.fitness) / 2)
 
 
 def first_of_each_voice(opinions: Iterable[Opinion]) -> tuple[Opinion, ...]:
@@ -225,6 +224,10 @@ class Group:
     rating: int
     reviews: tuple[Review, ...]
     opinions: tuple[Opinion, ...]
+    table: "OpinionTable" = field(compare=False, repr=False)
+    """Of all the product's opinions."""
+    rows: "Rows" = field(compare=False, repr=False)
+    """Those of its own in the table."""
     positive_count: int
     negative_count: int
     unread_count: int

@@ -9,12 +9,12 @@ from contextlib import suppress
 
 from db.connection import Database
 from db.errors import DatabaseError
-from db.monitoring import report_problem
+from db.monitoring import report_problem, report_state
 from db.queue import WorkQueue
 from db.schema import require_current
 from db.settings import DatabaseSettings, QueueSettings
 from worker.jobs.model_holder import ModelHolder
-from worker.jobs.refresh import BROKEN_PAUSE_SWEEPS, Outcome, Refresher
+from worker.jobs.refresh import BROKEN_PAUSE_SWEEPS, Refresher
 from worker.pipeline.errors import ModelError, RecipeError
 from worker.settings import ModelSettings, WorkerSettings
 
@@ -39,7 +39,7 @@ class Shift:
         self.settings = WorkerSettings()
         self._supervisor = os.getppid()
         self._queue = open_queue(self._supervisor)
-        holder = ModelHolder(ModelSettings().choice())
+        holder = ModelHolder(ModelSettings().choice(), self._report_state)
         self._refresher = Refresher(queue=self._queue, holder=holder, limits=self.settings)
         self._problem: str | None = "not yet reported"
         self.is_stopping = False
@@ -62,13 +62,13 @@ class Shift:
         try:
             require_current(self._queue.database)
             while not (self.is_stopping or self.is_orphaned):
-                result = self._refresher.refresh()
-                if result.outcome is Outcome.IDLE:
+                results = self._refresher.refresh()
+                if not results:
                     return
                 if not self._queue.passed_over:
                     self._report(None)
                 # After a CUDA error, every later call in the process fails too.
-                if result.cause and "CUDA" in result.cause:
+                if any("CUDA" in (each.cause or "") for each in results):
                     os._exit(1)
         except DatabaseError as error:
             logger.error("%s", error)
@@ -90,6 +90,10 @@ class Shift:
             with suppress(DatabaseError):
                 report_problem(self._queue.database, self._queue.worker, problem)
                 self._problem = problem
+
+    def _report_state(self, **state: str | bool | None) -> None:
+        with suppress(DatabaseError):
+            report_state(self._queue.database, self._queue.worker, **state)
 
     def _stop(self, _signal: int, _frame: object) -> None:
         # A second signal must not interrupt the release.

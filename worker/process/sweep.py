@@ -10,7 +10,7 @@ import threading
 from contextlib import suppress
 
 from db.errors import DatabaseError
-from db.monitoring import report_alive, report_problem
+from db.monitoring import report_alive, report_state
 from producer.wake import MAX_WAKE_UPS, Waker
 from worker.process.shift import open_queue
 from worker.settings import WorkerSettings
@@ -42,7 +42,9 @@ class Sweep:
         last_error = None
         # In a container, a restarted worker has the name of the one before it.
         with suppress(DatabaseError):
-            report_problem(database, name, None)
+            report_state(
+                database, name, problem=None, is_loading=False, device=None, precision=None
+            )
         while not self._stopped.is_set():
             try:
                 report_alive(database, name, max(_ALIVE_SWEEPS * self._seconds, 5))

@@ -11,7 +11,6 @@ from tests.support.catalogue import (
     built_from,
     contents,
     deletion,
-    drain,
     once,
     refresher_of,
     review,
@@ -34,7 +33,9 @@ steps = st.tuples(batches, ways, st.booleans())
 
 @settings(max_examples=20, suppress_health_check=list(HealthCheck))
 @given(st.lists(steps, min_size=2, max_size=8))
-def test_any_history_ends_in_the_rows_of_one_run(database, history):
+def test_any_history_ends_in_the_rows_of_one_run(database, monkeypatch, history):
+    monkeypatch.setattr("worker.jobs.memories._LEAST_REVIEWS", 0)
+    warm = refresher_of(database)
     for product_id in "ab":
         delete_product(database, product_id)
     final = {}
@@ -53,10 +54,12 @@ def test_any_history_ends_in_the_rows_of_one_run(database, history):
     for batch, way, then_run in history:
         act = once(lambda batch=batch, way=way: apply(batch, way))
         if way == "ingest during a job":
-            assert refresher_of(database, ScriptedModels(act)).refresh().outcome != "failed"
+            results = refresher_of(database, ScriptedModels(act)).refresh()
+            assert "failed" not in [each.outcome for each in results]
         act()
-        if then_run:
-            drain(database)
-    drain(database)
+        while then_run and warm.refresh():
+            pass
+    while warm.refresh():
+        pass
 
     assert contents(database) == built_from([each for each in final.values() if not each.deleted])

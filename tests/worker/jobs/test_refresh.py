@@ -48,6 +48,7 @@ def recording(then=None):
 def huge(monkeypatch):
     """A product whose reviews are each a chunk of work."""
     monkeypatch.setattr("worker.pipeline.read.opinions.CHUNK_CHARS", 10)
+    monkeypatch.setenv("REVSUM_BATCH_REVIEWS", "5")
     return reviews_of("huge")
 
 
@@ -178,7 +179,7 @@ def test_product_that_a_model_server_refuses_blocks_no_other(database):
     refresher = refresher_of(database, ScriptedModels(refuse), max_attempts=1)
     with pytest.raises(ModelError):
         refresher.refresh()
-    assert refresher.refresh().outcome == "published"
+    assert refresher.refresh()[0].outcome == "published"
     assert unfinished(database) == {"refused": "due"}
     assert outcomes(database, "refused") == ["deferred"]
 
@@ -194,7 +195,7 @@ def test_product_whose_model_cannot_load_blocks_no_other(database):
     refresher = replace(refresher_of(database, WithoutChat()), limits=WorkerSettings())
     with pytest.raises(ModelError):
         refresher.refresh()
-    assert refresher.refresh().outcome == "published"
+    assert refresher.refresh()[0].outcome == "published"
     assert unfinished(database) == {"first": "due"}
     assert outcomes(database, "first") == []
 
@@ -214,7 +215,8 @@ def test_errors_and_logs_hold_no_review_text_or_password(database, caplog):
     assert "in fail\n" in failure.traceback
     assert tables_holding(database, SECRET_WORD) == {"reviews"}
     assert tables_holding(database, "made-up-secret") == set()
-    lines = [json.loads(JsonFormatter().format(record)) for record in caplog.records]
+    lines = [json.loads(JsonFormatter().format(record)) for record in caplog.records[1:]]
+    assert caplog.messages[0] == "models loaded on cpu in fp32"
     assert [(each["message"], each["product"], each["attempt"]) for each in lines] == [
         ("started", "a", 1),
         ("failed", "a", 1),

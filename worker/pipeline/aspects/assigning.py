@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from worker.pipeline.aspects.sets import Aspect, is_built_in
 from worker.pipeline.aspects.terms import SAME_MEANING, is_called, is_mentioned, vectors_of
 from worker.pipeline.cache import Workspace
+from worker.pipeline.memory import Memory
 from worker.pipeline.values import GENERAL, Opinion
 
 _ABOUT = 0.55
@@ -19,6 +20,12 @@ Edits = Mapping[str, str | None]
 
 def assign(
     opinions: Sequence[Opinion], aspects: Sequence[Aspect], workspace: Workspace
+) -> list[Opinion]:
+    return workspace.for_each(("aspects", *aspects), opinions, partial(_assigned, aspects))
+
+
+def _assigned(
+    aspects: Sequence[Aspect], opinions: Sequence[Opinion], workspace: Workspace
 ) -> list[Opinion]:
     """The reader was taught the built-in aspects, so their terms count only in what it says is
     judged. Any other aspect's terms count anywhere in an opinion, and so does its meaning."""
@@ -57,12 +64,14 @@ def assign(
     return [replace(each, aspects=_names(found[each], each.text)) for each in opinions]
 
 
-def edited(opinions: Sequence[Opinion], edits: Edits) -> list[Opinion]:
+def edited(opinions: Sequence[Opinion], edits: Edits, memory: Memory) -> list[Opinion]:
     def renamed(opinion: Opinion) -> Opinion:
         names = filter(None, (edits.get(name, name) for name in opinion.aspects))
         return replace(opinion, aspects=tuple(dict.fromkeys(names)))
 
-    return [each if edits.keys().isdisjoint(each.aspects) else renamed(each) for each in opinions]
+    if not edits:
+        return list(opinions)
+    return memory.for_each(("edits", *edits.items()), opinions, partial(map, renamed))
 
 
 def _names(aspects: Sequence[Aspect], text: str) -> tuple[str, ...]:

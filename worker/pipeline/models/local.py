@@ -19,7 +19,7 @@ from worker.pipeline.models.matcher.matcher import Matcher
 from worker.pipeline.models.opinions.reader import OpinionReader
 from worker.pipeline.models.ranker import Ranker
 from worker.pipeline.models.remote_chat import RemoteChat
-from worker.pipeline.models.roles import Answer, Clause, Conversation, Reading, Role
+from worker.pipeline.models.roles import Answer, Clause, Conversation, Placement, Reading, Role
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.models.writer import Writer
 from worker.pipeline.paper.copycat.summariser import Copycat
@@ -53,6 +53,10 @@ class LocalModels:
         self._choice = choice
         self._runtime = Runtime.choose(choice.device, choice.precision)
         self._loaded: dict[Role, Any] = {}
+
+    @property
+    def placement(self) -> Placement:
+        return Placement(self._runtime.device_name, self._runtime.precision)
 
     def fingerprint(self, role: Role) -> str:
         return self._choice.fingerprint(role)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from worker.pipeline.progress import Progress
 from worker.pipeline.values import Meaning, Polarity, Span, Vectors
@@ -72,7 +72,15 @@ class Clause:
     """The writer's mean probability for a piece of it."""
 
 
+class Placement(NamedTuple):
+    device: str
+    precision: str
+
+
 class Models(Protocol):
+    @property
+    def placement(self) -> Placement: ...
+
     def fingerprint(self, role: Role) -> str:
         """Changes when the role's model does. Loads nothing."""
 

@@ -58,6 +58,12 @@ class Runtime:
         )
 
     @property
+    def device_name(self) -> str:
+        if self.device.type != "cuda":
+            return str(self.device)
+        return f"{self.device} ({torch.cuda.get_device_name(self.device)})"
+
+    @property
     def dtype(self) -> torch.dtype:
         return _DTYPES.get(self.precision, torch.float32)
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from worker.pipeline.aspects.assigning import Edits, edited
 from worker.pipeline.aspects.sets import Aspect
 from worker.pipeline.cache import Workspace
+from worker.pipeline.memory import Memory
 from worker.pipeline.paper import systems
 from worker.pipeline.paper.citing import Evidence
 from worker.pipeline.paper.extraction import extract
@@ -28,7 +29,7 @@ def summarise_as_paper(
 ) -> tuple[list[Opinion], list[Summary]]:
     safety = Safety(recipe.never_quote)
     answers = extract(reviews, [aspect.name for aspect in aspects], safety, workspace)
-    opinions = edited(_with_polarity(answers, found.opinions), edits)
+    opinions = edited(_with_polarity(answers, found.opinions), edits, Memory())
     groups = make_groups(reviews, opinions)
     cited = Evidence(reviews, safety).cite(
         _write(groups, recipe, safety, workspace),

@@ -58,4 +58,4 @@ def cluster(opinions: Sequence[Opinion], similarity: float) -> list[list[Opinion
 
 
 def _vectors(opinions: Sequence[Opinion]) -> Vectors:
-    return np.stack([each.meaning.vector for each in opinions])
+    return np.array([each.meaning.vector for each in opinions])

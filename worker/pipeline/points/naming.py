@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from worker.pipeline.memory import Memory
 from worker.pipeline.values import GENERAL, Opinion
 from worker.pipeline.words import words
 
@@ -29,13 +31,13 @@ class Naming:
         return text
 
 
-def naming_of(opinions: Sequence[Opinion]) -> Naming:
+def naming_of(opinions: Sequence[Opinion], memory: Memory | None = None) -> Naming:
     """A name is a target that often gets a bare verdict."""
-    judged = Counter(target.lower() for each in opinions for target in each.targets)
+    judged = Counter([target.lower() for each in opinions for target in each.targets])
     verdicts = Counter(
         target.lower() for each in opinions if GENERAL in each.topics for target in each.targets
     )
-    said = Counter(word for each in opinions for word in words(each.text))
+    leanings = (memory or Memory()).for_each("plurals", opinions, partial(map, _plural_leaning))
     return Naming(
         names=[
             name
@@ -43,5 +45,9 @@ def naming_of(opinions: Sequence[Opinion]) -> Naming:
             if count >= max(_LEAST_VERDICTS, _VERDICT_SHARE * judged[name])
             and name not in (*_PLURAL, *_SINGULAR)
         ],
-        is_plural=sum(said[each] for each in _PLURAL) > sum(said[each] for each in _SINGULAR),
+        is_plural=sum(leanings) > 0,
     )
+
+
+def _plural_leaning(opinion: Opinion) -> int:
+    return sum((word in _PLURAL) - (word in _SINGULAR) for word in words(opinion.text))

@@ -3,12 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
+from worker.pipeline.memory import Memory
 from worker.pipeline.points.clustering import cluster
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.sampling import sample_order
+from worker.pipeline.table import Rows
 from worker.pipeline.values import ALL_RATINGS, GENERAL, OVERALL, Group, Opinion, Polarity
 
 FEW_REVIEWERS = 15
@@ -51,20 +55,29 @@ class Seed:
     wants_prose: bool
 
 
+class _Cluster(NamedTuple):
+    rank: tuple[int, float, str]
+    """The largest sorts first."""
+    opinions: tuple[Opinion, ...]
+
+
 def find_seeds(
-    groups: Sequence[Group], opinions: Sequence[Opinion], turn: Turn, recipe: Recipe
+    groups: Sequence[Group], opinions: Sequence[Opinion], turn: Turn, recipe: Recipe, memory: Memory
 ) -> list[Seed]:
     """The largest first. All the groups share them."""
-    clusters = [its for its in _clusters(opinions, turn) if _is_fit(its)]
-    clusters.sort(key=lambda its: (-_voices(its), -max(each.clarity for each in its), its[0].text))
-    index_of = {opinion: index for index, its in enumerate(clusters) for opinion in its}
+    groups = [each for each in groups if len(each.reviews) >= recipe.min_reviews]
+    if not groups:
+        return []
+    ranked = sorted(_clusters(opinions, turn, memory), key=lambda each: each.rank)
+    clusters, table = [each.opinions for each in ranked], groups[0].table
+    labels = np.full(len(table.opinions), -1)
+    rows = table.rows_of(chain.from_iterable(clusters))
+    labels[rows] = np.repeat(np.arange(len(clusters)), list(map(len, clusters)))
     prose: dict[int, bool] = defaultdict(bool)
     for group in groups:
-        wants_prose = recipe.wants_prose(group.aspect, group.rating)
-        if len(group.reviews) >= recipe.min_reviews:
-            for index in _needed(group, index_of, clusters, turn.share):
-                prose[index] |= wants_prose
-    return [_seed(clusters[index], turn, wants_prose=prose[index]) for index in sorted(prose)]
+        for index in _needed(group, labels, clusters, turn.share):
+            prose[index] |= recipe.wants_prose(group.aspect, group.rating)
+    return [memory.recall(_seed, clusters[index], turn, prose[index]) for index in sorted(prose)]
 
 
 def _is_fit(opinions: Sequence[Opinion]) -> bool:
@@ -79,30 +92,40 @@ def _is_clear(opinion: Opinion) -> bool:
     return opinion.clarity >= _CLEAR or (opinion.is_hazard and opinion.clarity > 0)
 
 
-def _clusters(opinions: Sequence[Opinion], turn: Turn) -> Iterator[list[Opinion]]:
+def _clusters(opinions: Sequence[Opinion], turn: Turn, memory: Memory) -> Iterator[_Cluster]:
     """Embeddings put a claim right beside its denial, so the two sides never meet."""
     buckets = defaultdict(list)
     for opinion in opinions:
-        if opinion.polarity is not Polarity.NEUTRAL:
-            buckets[opinion.polarity, opinion.subject].append(opinion)
-    for its in buckets.values():
-        is_loose = len(its) <= _FEW_OPINIONS and its[0].subject and not its[0].is_hazard
-        yield from cluster(its, _SIMILARITY_OF_FEW if is_loose else turn.similarity)
+        buckets[opinion.polarity, opinion.subject].append(opinion)
+    for (polarity, _), its in buckets.items():
+        if polarity is not Polarity.NEUTRAL:
+            yield from memory.recall(_fit_clusters, tuple(its), turn.similarity)
+
+
+def _fit_clusters(opinions: Sequence[Opinion], similarity: float) -> list[_Cluster]:
+    first = opinions[0]
+    is_loose = len(opinions) <= _FEW_OPINIONS and first.subject and not first.is_hazard
+    return [
+        _Cluster((-_voices(its), -max([each.clarity for each in its]), its[0].text), tuple(its))
+        for its in cluster(opinions, _SIMILARITY_OF_FEW if is_loose else similarity)
+        if _is_fit(its)
+    ]
 
 
 def _needed(
-    group: Group, index_of: dict[Opinion, int], clusters: Sequence[Sequence[Opinion]], share: float
+    group: Group, labels: Rows, clusters: Sequence[Sequence[Opinion]], share: float
 ) -> Iterator[int]:
     """Each side's largest in the group, spread over topics, and any hazards."""
-    voiced = {(index_of[each], each.review.voice) for each in group.opinions if each in index_of}
-    sizes = Counter(index for index, _ in voiced)
+    table, rows = group.table, group.rows[labels[group.rows] >= 0]
+    voiced = np.unique(labels[rows] << 32 | table.voices[rows])
+    sizes = np.bincount(voiced >> 32)
     is_aspect = group.aspect != OVERALL
     most = int(share * _SEEDS_A_SIDE[is_aspect, group.rating != ALL_RATINGS])
     # What one reviewer says is stated only where there is little else.
-    is_small = len({voice for _, voice in voiced}) <= FEW_REVIEWERS
+    is_small = table.count_voices(rows) <= FEW_REVIEWERS
     most_alone = (most + 1) // 2 if is_small else 0
     sides, topics = Counter[Polarity](), Counter[tuple[Polarity, str]]()
-    for index in sorted(sizes, key=lambda index: (-sizes[index], index)):
+    for index in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
         first = clusters[index][0]
         topic = first.polarity, first.subject
         if first.is_hazard:
@@ -118,8 +141,8 @@ def _needed(
             yield index
 
 
-def _seed(opinions: Sequence[Opinion], turn: Turn, *, wants_prose: bool) -> Seed:
-    vectors = np.stack([each.meaning.vector for each in opinions])
+def _seed(opinions: Sequence[Opinion], turn: Turn, wants_prose: bool) -> Seed:
+    vectors = np.array([each.meaning.vector for each in opinions])
     closeness = dict(zip(opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))
     clear = list(filter(_is_clear, opinions))
     typical = sorted(clear, key=lambda each: -closeness[each])[: max(len(clear) // 4, turn.sources)]

@@ -1,9 +1,10 @@
 """Each review is read once. What the reader marked is cached, as offsets and numbers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.models.roles import Mark, Reading, Role
@@ -25,17 +26,23 @@ class Found:
 
 
 def find_opinions(reviews: Sequence[Review], safety: Safety, workspace: Workspace) -> Found:
-    readings = read_reviews(reviews, workspace)
-    pairs = list(zip(reviews, readings, strict=True))
+    found = workspace.for_each(("opinions", safety.never_quote), reviews, partial(_found, safety))
+    return Found(
+        opinions=tuple(chain.from_iterable(filter(None, found))),
+        unread=frozenset(r.review_id for r, its in zip(reviews, found, strict=True) if its is None),
+    )
+
+
+def _found(
+    safety: Safety, reviews: Sequence[Review], workspace: Workspace
+) -> Iterator[tuple[Opinion, ...] | None]:
+    """None for a review in another language."""
+    pairs = list(zip(reviews, read_reviews(reviews, workspace), strict=True))
     said = [Said([m.span.of(r.text) for m in each.marks], [r.review_id]) for r, each in pairs]
-    opinions: list[Opinion] = []
     for (review, reading), meanings in zip(pairs, meanings_of(said, workspace), strict=True):
         quotable = safety.quotable(review, [mark.span for mark in reading.marks])
-        opinions += map(partial(_opinion, review), reading.marks, meanings, quotable)
-    return Found(
-        opinions=tuple(opinions),
-        unread=frozenset(review.review_id for review, reading in pairs if reading.is_foreign),
-    )
+        opinions = map(partial(_opinion, review), reading.marks, meanings, quotable)
+        yield None if reading.is_foreign else tuple(opinions)
 
 
 def read_reviews(reviews: Sequence[Review], workspace: Workspace) -> list[Reading]:

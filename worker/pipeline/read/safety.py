@@ -38,7 +38,8 @@ _WORD = re.compile(r"[^\W_]+")
 class Safety:
     def __init__(self, never_quote: Sequence[str] = ()) -> None:
         """A phrase matches in any case, and wherever spaces or punctuation fall within it."""
-        self._banned, self._beginnings = _index(tuple(never_quote))
+        self.never_quote = tuple(never_quote)
+        self._banned, self._beginnings = _index(self.never_quote)
 
     def quotable(self, review: Review, spans: Sequence[Span]) -> list[bool]:
         if review.hidden or not spans:

@@ -1,15 +1,18 @@
 """Count who makes each point. An opinion counts for every point that it makes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from worker.pipeline.cache import Workspace
-from worker.pipeline.points.quoting import quote
+from worker.pipeline.memory import Memory
+from worker.pipeline.table import OpinionTable, Rows
 from worker.pipeline.values import KeyPoint, Opinion, first_of_each_voice
-from worker.pipeline.verify.support import keeps_figures, pair_of, supported
+from worker.pipeline.verify.support import has_figures, keeps_figures, pair_of, supported
 
 _SURE, _LIKELY, _DOUBTFUL = 0.08, 0.04, -0.1
 """Margins within a point's reach."""
@@ -20,67 +23,81 @@ _BORNE_OUT = 2
 """So what only one reviewer is found to say is never written as several's."""
 
 
+class _Near(NamedTuple):
+    """The rows of the opinions that may make a point, the closest first."""
+
+    rows: Rows
+    likely: Rows
+    is_sure: NDArray[np.bool_]
+    """For each of the likely."""
+
+
 def makers(
-    points: Sequence[KeyPoint], opinions: Sequence[Opinion], workspace: Workspace
-) -> dict[KeyPoint, list[Opinion]]:
+    points: Sequence[KeyPoint], table: OpinionTable, workspace: Workspace
+) -> dict[KeyPoint, tuple[Opinion, ...]]:
     """The matcher proposes, and the verifier checks a sample. Unless that bears the matcher out,
     the verifier goes through the closest, and only those that it passes are counted."""
-    margins = _margins(points, opinions)
-    likely = {
-        point: [each for each in its if its[each] >= _LIKELY and each.strength >= PLAIN]
-        for point, its in margins.items()
-    }
-    samples = {point: _sample(likely[point], list(margins[point])) for point in points}
-    passed = _passed(samples, workspace)
+    near = dict(zip(points, _near(points, table), strict=True))
+    samples = {point: _sample(its) for point, its in near.items()}
+    passed = _passed(samples, table, workspace)
     # A quote says more than a clause does, so a text that is merely like it may say less.
     trusted = {
-        point: [e for e in likely[point] if margins[point][e] >= _SURE or e not in samples[point]]
-        for point, its in passed.items()
-        if point.clause and len(its) >= _BORNE_OUT
+        point: its.likely[its.is_sure | ~np.isin(its.likely, samples[point])].tolist()
+        for point, its in near.items()
+        if point.clause and len(passed[point]) >= _BORNE_OUT
     }
-    closest = {point: likely[point][:_MOST_CHECKED] for point in points if point not in trusted}
-    more, found = _passed(closest, workspace), {}
-    for point in points:
-        wordings = {each.text.casefold() for each in passed[point] + more.get(point, [])}
-        same = [each for each in margins[point] if each.text.casefold() in wordings]
-        found[point] = list(dict.fromkeys(same + trusted.get(point, [])))
+    closest = {p: its.likely[:_MOST_CHECKED] for p, its in near.items() if p not in trusted}
+    more, found = _passed(closest, table, workspace), {}
+    for point, its in near.items():
+        wordings = table.wordings[passed[point] + more.get(point, [])]
+        same = its.rows[np.isin(table.wordings[its.rows], wordings)].tolist()
+        rows = np.fromiter(dict.fromkeys(same + trusted.get(point, [])), np.intp)
+        found[point] = tuple(table.at(rows))
     return found
 
 
 def _passed(
-    offered: Mapping[KeyPoint, Sequence[Opinion]], workspace: Workspace
-) -> dict[KeyPoint, list[Opinion]]:
-    held = supported((pair_of(e, p.text) for p, its in offered.items() for e in its), workspace)
-    return {p: [e for e in its if (quote(e.text), p.text) in held] for p, its in offered.items()}
+    offered: Mapping[KeyPoint, Rows], table: OpinionTable, workspace: Workspace
+) -> dict[KeyPoint, list[int]]:
+    pairs = {
+        point: {row: pair_of(table.opinions[row], point.text) for row in rows.tolist()}
+        for point, rows in offered.items()
+    }
+    held = supported((pair for its in pairs.values() for pair in its.values()), workspace)
+    return {point: [row for row in its if its[row][:2] in held] for point, its in pairs.items()}
 
 
-def _sample(likely: Sequence[Opinion], near: Sequence[Opinion]) -> Sequence[Opinion]:
+def _sample(near: _Near) -> Rows:
     """Evenly through the likely. Where they are so few that each matters, the next closest too."""
-    if len(likely) <= _SAMPLE:
-        return near[: len(likely) + _SAMPLE // 2]
-    return [likely[at * len(likely) // _SAMPLE] for at in range(_SAMPLE)]
+    if len(near.likely) <= _SAMPLE:
+        return near.rows[: len(near.likely) + _SAMPLE // 2]
+    return near.likely[np.arange(_SAMPLE) * len(near.likely) // _SAMPLE]
 
 
-def _margins(
-    points: Sequence[KeyPoint], opinions: Sequence[Opinion]
-) -> dict[KeyPoint, dict[Opinion, float]]:
-    """The opinions that may make each point, the closest first."""
-    found = {}
-    for side in {point.polarity for point in points}:
-        its = [each for each in opinions if each.polarity is side]
-        vectors = np.stack([each.meaning.vector for each in its])
-        for point in (each for each in points if each.polarity is side):
-            margins = (vectors @ point.meaning.vector - point.meaning.reach).round(4)
-            near = sorted(np.flatnonzero(margins >= _DOUBTFUL), key=lambda at: -margins[at])
-            found[point] = {
-                its[at]: float(margins[at])
-                for at in near
-                if keeps_figures(its[at].text, point.text)
-            }
-    return found
+def _near(points: Sequence[KeyPoint], table: OpinionTable) -> Iterator[_Near]:
+    if not points:
+        return
+    cosines = np.array([each.meaning.vector for each in points]) @ table.vectors.T
+    for point, its in zip(points, cosines, strict=True):
+        margins = (its - point.meaning.reach).round(4)
+        rows = np.flatnonzero((margins >= _DOUBTFUL) & table.is_on(point.polarity))
+        if has_figures(point.text):
+            rows = rows[np.array([keeps_figures(e.text, point.text) for e in table.at(rows)], bool)]
+        rows = rows[np.argsort(-margins[rows], kind="stable")]
+        exact = margins[rows].astype(float)
+        is_likely = (exact >= _LIKELY) & (table.strengths[rows] >= PLAIN)
+        yield _Near(rows, rows[is_likely], exact[is_likely] >= _SURE)
 
 
-def counted(point: KeyPoint, opinions: Sequence[Opinion]) -> KeyPoint:
+def counted(point: KeyPoint, opinions: tuple[Opinion, ...], memory: Memory) -> KeyPoint:
+    key = (counted, point.meaning.vector.tobytes(), point.subject, point.sources, opinions)
+    aspects, members = memory.kept(key, lambda: _counted(point, opinions))
+    return replace(point, aspects=aspects, members=members)
+
+
+def _counted(
+    point: KeyPoint, opinions: Sequence[Opinion]
+) -> tuple[frozenset[str], tuple[Opinion, ...]]:
     """A point is under the aspect of most of its opinions, or else under its own topic: "it is
     fast" does not count fast delivery. It has the same count there."""
     counts = Counter(aspect for each in opinions for aspect in each.aspects)
@@ -93,4 +110,4 @@ def counted(point: KeyPoint, opinions: Sequence[Opinion]) -> KeyPoint:
         return -round(each.clarity * closeness, 2), each.review.review_id
 
     fitting.sort(key=lambda each: (each not in point.sources, is_better_evidence(each)))
-    return replace(point, aspects=frozenset(aspects), members=first_of_each_voice(fitting))
+    return frozenset(aspects), first_of_each_voice(fitting)

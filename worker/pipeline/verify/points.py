@@ -8,6 +8,7 @@ from worker.pipeline.points.quoting import quote
 from worker.pipeline.points.seeds import Seed
 from worker.pipeline.read.opinions import read_reviews
 from worker.pipeline.read.safety import Safety
+from worker.pipeline.table import OpinionTable
 from worker.pipeline.values import KeyPoint, Opinion, Review
 from worker.pipeline.verify.clauses import fit_clauses
 from worker.pipeline.verify.members import counted, makers
@@ -16,14 +17,14 @@ _QUOTABLE = 0.7
 _ALIKE = 0.5
 _SHARED = 0.5
 
-Makers = Mapping[KeyPoint, Sequence[Opinion]]
+Makers = Mapping[KeyPoint, tuple[Opinion, ...]]
 """All the opinions that make each point. A reviewer may have several."""
 
 
 def verified_points(
     seeds: Sequence[Seed],
     clauses: Mapping[Seed, Clause],
-    opinions: Sequence[Opinion],
+    table: OpinionTable,
     safety: Safety,
     workspace: Workspace,
 ) -> Makers:
@@ -32,14 +33,18 @@ def verified_points(
     def count(points: Sequence[KeyPoint]) -> Makers:
         """Seeds that are worded alike are one point."""
         distinct = {each.text: each for each in reversed(points)}
-        return makers(list(reversed(distinct.values())), opinions, workspace)
+        return makers(list(reversed(distinct.values())), table, workspace)
 
     worded = fit_clauses(clauses, safety, workspace)
     found = count(list(worded.values()))
     sound = {point.text for point, its in found.items() if its}
     quoted = [e.quoted for e in seeds if e not in worded or worded[e].text not in sound]
     quotes = count(list(map(_quoting, _quotable(quoted, workspace))))
-    return {counted(point, its): its for point, its in {**found, **quotes}.items() if its}
+    return {
+        counted(point, its, workspace.memory): its
+        for point, its in {**found, **quotes}.items()
+        if its
+    }
 
 
 def without_repeats(points: Makers) -> list[KeyPoint]:

@@ -29,6 +29,10 @@ def pair_of(opinion: Opinion, claim: str) -> Pair:
     return Pair(quote(opinion.text), claim, (opinion.review.review_id,))
 
 
+def has_figures(claim: str) -> bool:
+    return bool(_figures(claim))
+
+
 def keeps_figures(premise: str, claim: str) -> bool:
     """Models are careless with figures."""
     figures = _figures(claim)

@@ -43,7 +43,7 @@ class Plan:
 
 def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) -> Plan:
     points = _points_in(group, product_points)
-    reviewers = len({each.review.voice for each in group.opinions})
+    reviewers = group.table.count_voices(group.rows)
     praise, complaint = (len(group.voices[side]) for side in (Polarity.POSITIVE, Polarity.NEGATIVE))
     side = Polarity.POSITIVE if praise >= complaint else Polarity.NEGATIVE
     hazards = _hazards(group, points, reviewers)
@@ -100,12 +100,9 @@ def _least(reviewers: int) -> float:
 def _points_in(group: Group, points: Sequence[KeyPoint]) -> list[KeyPoint]:
     """One statement has one count: a group takes the members that fall in it."""
     narrowed = (
-        replace(
-            point,
-            members=tuple(
-                m for m in point.members if group.rating in (ALL_RATINGS, m.review.stars)
-            ),
-        )
+        replace(point, members=tuple([m for m in point.members if m.review.stars == group.rating]))
+        if group.rating != ALL_RATINGS
+        else point
         for point in points
         if group.aspect == OVERALL or group.aspect in point.aspects
     )

@@ -87,15 +87,14 @@ def ranked_items(
 
 def _backing(group: Group, points: Sequence[KeyPoint]) -> dict[KeyPoint, float]:
     """A common complaint is put in many ways, so a point gains from all who raise its matter."""
-    matters = np.array([each.meaning.matter for each in group.opinions])
-    backing = {}
-    for point in points:
-        near = (
-            group.opinions[at]
-            for at in np.flatnonzero(matters @ point.meaning.matter >= SAME_MATTER)
-        )
-        raising = {e.review.voice for e in (*near, *point.members) if e.polarity is point.polarity}
-        backing[point] = (len(point.members) * len(raising)) ** 0.5
+    if not points:
+        return {}
+    table, backing = group.table, {}
+    closeness = np.array([each.meaning.matter for each in points]) @ table.matters[group.rows].T
+    for point, its in zip(points, closeness, strict=True):
+        near = group.rows[(its >= SAME_MATTER) & table.is_on(point.polarity)[group.rows]]
+        raising = table.count_voices(np.concatenate([near, table.rows_of(point.members)]))
+        backing[point] = (len(point.members) * raising) ** 0.5
     return backing
 
 
