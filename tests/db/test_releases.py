@@ -86,3 +86,40 @@ def test_a_takedown_reaches_what_the_release_quoted(released, service):
     service.delete(point["product_id"], point["quoted_review_id"])
     summary = service.show(point["product_id"]).summary(point["aspect"], point["rating"])
     assert (summary.text, summary.key_points[point["position"]].text) == (None, None)
+
+
+def test_an_upgrade_is_previewed_rebuilt_and_its_old_text_pinned(released, service):
+    old = service.show("demo-laptop").summary()
+    [previewed] = service.diff("demo-laptop").products
+    draft = previewed.summaries[0].draft.text
+    assert (previewed.summaries[0].published.text, service.history("demo-laptop")) == (old.text, [])
+
+    service.requeue(outdated=True)
+    service.run()
+    assert service.show("demo-laptop").summary().text == draft != old.text
+    [entry] = service.history("demo-laptop", aspect="overall", rating=0)
+    assert (entry.text, entry.revision) == (old.text, old.revision)
+    assert entry.published_at == old.updated_at
+
+    service.pin("demo-laptop", revision=entry.revision)
+    service.requeue("demo-laptop")
+    service.run()
+    pinned = service.show("demo-laptop").summary()
+    assert (pinned.text, pinned.citations, pinned.pin) == (old.text, old.citations, "earlier")
+
+
+def test_a_takedown_reaches_the_releases_text_after_an_edit_and_a_rebuild(released, service):
+    """Its words may come from a key point whose review it does not cite."""
+
+    def link(row, column):
+        return row["product_id"], row["aspect"], row["rating"], row[column]
+
+    cited = {link(row, "review_id") for row in released["citations"]}
+    quoted = {link(r, "quoted_review_id") for r in released["key_points"] if r["quoted_review_id"]}
+    for product_id, aspect, rating, review_id in (min(cited), max(quoted - cited)):
+        key, revision = {"aspect": aspect, "rating": rating}, service.show(product_id).revision
+        service.ingest_records([{"product_id": product_id, "review_id": review_id, "text": "Hm."}])
+        service.run()
+        assert len(service.history(product_id, **key)) == 1
+        service.delete(product_id, review_id)
+        assert revision not in {each.revision for each in service.history(product_id, **key)}

@@ -36,3 +36,29 @@ def test_reader_sees_no_controls_and_changes_nothing(connect, database):
         assert answer.status_code == 403
     assert rows(database, "pins") == []
     assert client.get("/products/a/edit", headers=bearer(TOKEN)).status_code == 200
+
+
+def test_each_edit_has_its_route(client, database):
+    def post(path, **order):
+        answer = client.post(f"/v1/products/a/{path}", json=order)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
+
+    def text():
+        return client.get("/v1/products/a").json()["summaries"][0]["text"]
+
+    whole, first = text(), client.get("/v1/products/a/sentences").json()["sentences"][0]
+    assert post("leave-out", sentence=first["id"])["sentences"][0]["is_left_out"]
+    assert first["text"] not in text()
+    post("put-back", sentence=0)
+    assert post("pin", text="Ours.")["pins"] == client.get("/v1/pins").json()["pins"] != []
+    assert text() == "Ours."
+    post("pin", revision=client.get("/v1/products/a/history").json()["history"][-1]["revision"])
+    assert (text(), post("unpin")) == (whole, {"pins": []})
+
+    assert "power" in post("aspects/rename", aspect="battery", name="power")["aspects"]
+    post("aspects/drop", aspect="wifi")
+    assert post("aspects/restore", aspect="power") == client.get("/v1/products/a/aspects").json()
+    assert rows(database, "aspect_edits") == [("a", "wifi", None)]
+    for path, order, status in (("pin", {"txet": "Ours."}, 422), ("unpin", {}, 404)):
+        assert client.post(f"/v1/products/a/{path}", json=order).status_code == status
