@@ -54,6 +54,13 @@ class Period:
     aspects: Mapping[str, AspectCounts]
     """By the aspect's name."""
 
+    def shares(self, aspect: str) -> tuple[float, float]:
+        """Of its reviews, those that praise the aspect and those that complain."""
+        counts = self.aspects.get(aspect)
+        if not (counts and self.review_count):
+            return 0, 0
+        return counts.positive_count / self.review_count, counts.negative_count / self.review_count
+
 
 @with_config(use_attribute_docstrings=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -74,6 +81,11 @@ class Trend:
     """Some review names a version."""
     is_behind: bool
     """An update is waiting, so the newest reviews' praise and complaints are not counted yet."""
+
+
+def well_reviewed(periods: Sequence[Period]) -> Sequence[Period]:
+    """Those to scale a chart by: one review out of one would flatten every other bar."""
+    return [each for each in periods if each.review_count >= ENOUGH_REVIEWS] or periods
 
 
 def read_trend(

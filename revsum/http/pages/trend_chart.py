@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from db.trends import ENOUGH_REVIEWS, Period
+from db.trends import ENOUGH_REVIEWS, Period, well_reviewed
 from revsum.http.pages.wording import counted
 
 PLOT_HEIGHT, VOLUME_HEIGHT = 140, 30
@@ -42,9 +42,8 @@ def chart_of(periods: Sequence[Period], aspect: str) -> Chart:
     """For `overall`, the mean rating. For an aspect, the shares that praise and complain."""
     slot, half = 100 / len(periods), PLOT_HEIGHT / 2
     most_reviews = max(max(each.review_count for each in periods), 1)
-    # One review out of one would flatten every other bar.
-    solid = [each for each in periods if each.review_count >= ENOUGH_REVIEWS] or periods
-    top = max(math.ceil(20 * max(max(shares(each, aspect)) for each in solid)), 1) / 20
+    highest = max(max(each.shares(aspect)) for each in well_reviewed(periods))
+    top = math.ceil(20 * (highest or max(max(e.shares(aspect)) for e in periods))) / 20 or 1
     columns = [
         Column(
             period=each,
@@ -57,7 +56,7 @@ def chart_of(periods: Sequence[Period], aspect: str) -> Chart:
             complaints=half * min(complaints / top, 1),
         )
         for at, each in enumerate(periods)
-        for praise, complaints in [shares(each, aspect)]
+        for praise, complaints in [each.shares(aspect)]
     ]
     ticks = [(0, f"{top:.0%}"), (half, "0"), (PLOT_HEIGHT, f"{top:.0%}")]
     if aspect == "overall":
@@ -72,14 +71,6 @@ def chart_of(periods: Sequence[Period], aspect: str) -> Chart:
         links=[p for p in pairwise(columns) if all(each.rating_y is not None for each in p)],
         most_reviews=most_reviews,
     )
-
-
-def shares(period: Period, aspect: str) -> tuple[float, float]:
-    """Of the period's reviews, those that praise the aspect and those that complain."""
-    counts = period.aspects.get(aspect)
-    if not (counts and period.review_count):
-        return 0, 0
-    return counts.positive_count / period.review_count, counts.negative_count / period.review_count
 
 
 def _rating_y(stars: float) -> float:

@@ -1,19 +1,74 @@
 """A product's alerts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import textwrap
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
+import numpy as np
+
+from worker.pipeline.alerts.hazards import UNSPECIFIED, find_hazards
+from worker.pipeline.alerts.rising import find_rising
+from worker.pipeline.alerts.values import Alert, Basis, Rising
 from worker.pipeline.cache import Workspace
+from worker.pipeline.points.quoting import quote
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import Opinion, Review
+from worker.pipeline.values import Opinion, Polarity, Review, Vectors, citable
 
+__all__ = ["Alert", "find_alerts"]
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Alert:
-    kind: str
+_TOPIC_CHARS = 100
 
 
 def find_alerts(
     reviews: Sequence[Review], opinions: Sequence[Opinion], safety: Safety, workspace: Workspace
 ) -> list[Alert]:
-    return []
+    """One for all the product's hazards, and one for each complaint that has grown."""
+    complaints = [e for e in opinions if e.polarity is Polarity.NEGATIVE and not e.review.hidden]
+    if not complaints:
+        return []
+    complaints.sort(key=lambda each: (each.review.review_id, each.span))
+    counted = [each for each in reviews if each.text and not each.hidden]
+    vectors = _vectors(complaints)
+    hazards = find_hazards(complaints, vectors, workspace)
+    alerts = [_safety_alert(hazards, len(counted))] if hazards else []
+    return alerts + [_rising_alert(e, safety) for e in find_rising(counted, complaints, vectors)]
+
+
+def _safety_alert(hazards: Mapping[Opinion, str], out_of: int) -> Alert:
+    kinds = Counter(kind for kind in hazards.values() if kind != UNSPECIFIED)
+    ranked = sorted(hazards, key=lambda each: (-each.clarity, hazards[each] == UNSPECIFIED))
+    return Alert(
+        topic=", ".join(kind for kind, _ in kinds.most_common()) or UNSPECIFIED,
+        opinions=_first_of_each_review(ranked),
+        quoted=next(iter(citable(ranked)), None),
+        out_of=out_of,
+    )
+
+
+def _rising_alert(rising: Rising, safety: Safety) -> Alert:
+    vectors = _vectors(rising.opinions)
+    typical = dict(zip(rising.opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))
+    ranked = sorted(typical, key=lambda e: (not e.clarity, -typical[e] * (1 + e.polish)))
+    quoted = next(iter(citable(ranked)), None)
+    topic: str | None = rising.name
+    if rising.basis is Basis.MEANING:
+        words = quote(quoted.text).removesuffix(".") if quoted else ""
+        topic = textwrap.shorten(words, _TOPIC_CHARS, placeholder="…")
+        if not topic or safety.forbidden_spans(topic):
+            topic = quoted = None
+    return Alert(
+        topic=topic,
+        opinions=_first_of_each_review(ranked),
+        quoted=quoted,
+        out_of=rising.rise.window.recent,
+        rising=rising,
+    )
+
+
+def _first_of_each_review(opinions: Sequence[Opinion]) -> tuple[Opinion, ...]:
+    return tuple({each.review.review_id: each for each in reversed(opinions)}.values())
+
+
+def _vectors(opinions: Sequence[Opinion]) -> Vectors:
+    """Twice as quick as `np.stack`."""
+    return np.concatenate([each.meaning.vector for each in opinions]).reshape(len(opinions), -1)
