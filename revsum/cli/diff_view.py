@@ -25,7 +25,8 @@ def print_diff(diff: Diff, *, ratings: bool) -> None:
             for part in _product(product, ratings):
                 console().print(part)
         print("\n".join(line.rstrip() for line in captured.get().splitlines()), end="\n\n")
-    say(_totals(diff.totals))
+    if diff.products or not diff.failed:
+        say(_totals(diff.totals))
 
 
 def _product(product: ProductDiff, ratings: bool) -> Iterator[RenderableType]:
