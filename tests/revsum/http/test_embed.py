@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -32,11 +33,12 @@ def test_it_is_off_until_origins_are_listed(connect, database, token):
     store(database, shoppers_reviews("a"))
     drain(database)
     client = connect(api_token=token, embed_origins=" , ")
+    absent = re.search("<title>.*</title>", client.get("/absent", headers=bearer(TOKEN)).text)[0]
     for path in ("/embed/a", "/embed/assets/block.js"):
         for headers in ({}, bearer(TOKEN)):
             answer = client.get(path, headers=headers)
             assert answer.status_code == 404
-            assert "nothing at this address" in answer.text
+            assert absent in answer.text
 
 
 def test_origins_are_read_as_people_write_them():
