@@ -56,7 +56,7 @@ class Comparison:
 def compare(database: Database, product_ids: Sequence[str]) -> Comparison:
     """Leaves out the products that are not there."""
     chosen = sa.select(products.c.product_id).where(products.c.product_id.in_(product_ids))
-    query = sa.select(summaries.c["aspect", "product_id", *_COUNTS], *top_points(summaries)).where(
+    query = sa.select(*summaries.c["aspect", "product_id", *_COUNTS], *top_points(summaries)).where(
         summaries.c.product_id.in_(product_ids),
         summaries.c.aspect != "overall",
         summaries.c.rating == 0,

@@ -1,7 +1,7 @@
 """The catalogue a page at a time, and its totals."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -19,6 +19,9 @@ from db.work import state_at
 Sort = Literal["id", "rating", "reviews", "complaints"]
 MOST_CHOICES = 200
 
+_BEHIND = "behind"
+"""As a state, any but `current`."""
+_IS_BEHIND = work.c.due_since.is_not(None)
 _Select = sa.Select[*tuple[Any, ...]]
 
 
@@ -63,19 +66,17 @@ def list_products(
             parts = _in_order_of_id(connection, selection, product_id)
         else:
             parts = _sorted(connection, selection, sort, key, product_id, offset + limit)
+        if len(parts) > 1 and not database.is_sqlite:
+            # Postgres merges the parts from their indexes only if each asks for its order.
+            parts = [each.order_by(*each.selected_columns).limit(offset + limit) for each in parts]
         both = sa.union_all(*parts) if len(parts) > 1 else parts[0]
         page = both.order_by(*both.selected_columns).offset(offset).limit(limit)
         return overviews(connection, page.subquery(), selection.aspect)
 
 
 def read_totals(database: Database, selection: Selection) -> CatalogueTotals:
-    counted = sa.select(shelves.c["product_count", "review_count"])
-    counted = counted.filter_by(shelf_id=shelf_id(selection.category, selection.aspect))
     with database.read() as connection:
-        if selection.search or selection.state:
-            sums = (sa.func.count(), -sa.func.sum(rankings.c.by_reviews))
-            counted = _ranked(connection, selection).with_only_columns(*sums)
-        product_count, review_count = connection.execute(counted).first() or (0, 0)
+        product_count, review_count = _count_ranked(connection, selection)
         waiting = _unranked(connection, selection).with_only_columns(sa.func.count())
         unsummarised = connection.execute(waiting).scalar_one()
 
@@ -86,7 +87,7 @@ def read_totals(database: Database, selection: Selection) -> CatalogueTotals:
         aspects = _largest(connection, shelves.c.aspect, shelf_id(selection.category, "overall"))
     return CatalogueTotals(
         product_count=product_count + (unsummarised if selection.aspect == "overall" else 0),
-        review_count=int(review_count or 0),
+        review_count=review_count,
         unsummarised_count=unsummarised,
         categories=dict(categories.most_common(MOST_CHOICES)),
         aspects=dict(aspects),
@@ -98,7 +99,7 @@ def _in_order_of_id(connection: sa.Connection, selection: Selection, after: str)
         return [_ranked(connection, selection, after)]
     if selection.category:
         return [_ranked(connection, selection, after), _unranked(connection, selection, after)]
-    return [_narrowed(connection, selection, products, after)]
+    return [_matching(connection, selection, after)]
 
 
 def _sorted(
@@ -118,39 +119,61 @@ def _sorted(
     # Cut short here, since neither planner sees that they are in order after the others.
     rest = _unranked(connection, selection, product_id if key == UNRANKED else "")
     first = rest.order_by(products.c.product_id).limit(needed).subquery()
-    return [ranked, sa.select(sa.cast(UNRANKED, sa.Double), first)]
+    return [ranked, sa.select(sa.cast(UNRANKED, sa.Double).label("sort_key"), first)]
+
+
+def _count_ranked(connection: sa.Connection, selection: Selection) -> tuple[int, int]:
+    """Products and reviews."""
+    if selection.state == "current":
+        # The others are usually few, and an index finds them.
+        every, behind = (
+            _count_ranked(connection, replace(selection, state=state)) for state in (None, _BEHIND)
+        )
+        return every[0] - behind[0], every[1] - behind[1]
+    query = sa.select(*shelves.c["product_count", "review_count"])
+    query = query.filter_by(shelf_id=shelf_id(selection.category, selection.aspect))
+    if selection.search or selection.state:
+        sums = (sa.func.count(), -sa.func.sum(rankings.c.by_reviews))
+        query = _ranked(connection, selection).with_only_columns(*sums)
+    product_count, review_count = connection.execute(query).first() or (0, 0)
+    return product_count, int(review_count or 0)
 
 
 def _ranked(connection: sa.Connection, selection: Selection, after: str = "") -> _Select:
-    on_shelf = rankings.c.shelf_id == shelf_id(selection.category, selection.aspect)
-    return _narrowed(connection, selection, rankings, after).where(on_shelf)
+    its_id = rankings.c.product_id
+    query = sa.select(its_id.label("product_id")).where(
+        rankings.c.shelf_id == shelf_id(selection.category, selection.aspect)
+    )
+    if selection.state == "current":
+        query = query.where(~sa.exists().where(work.c.product_id == its_id, _IS_BEHIND))
+        selection = replace(selection, state=None)
+    if selection.search or selection.state:
+        # Given a join, SQLite looks up each product of the shelf, at four times the cost.
+        query = query.where(its_id.in_(_matching(connection, selection, after)))
+    return query.where(its_id > after) if after else query
 
 
 def _unranked(connection: sa.Connection, selection: Selection, after: str = "") -> _Select:
-    query = _narrowed(connection, selection, products, after).where(IS_UNPUBLISHED)
+    query = _matching(connection, selection, after).where(IS_UNPUBLISHED)
     return query.where(products.c.category == selection.category) if selection.category else query
 
 
-def _narrowed(
-    connection: sa.Connection, selection: Selection, table: sa.Table, after: str
-) -> _Select:
-    """The ids in `table` that have the search and the state."""
-    joined = [table]
-    query = sa.select(table.c.product_id.label("product_id")).select_from(table)
+def _matching(connection: sa.Connection, selection: Selection, after: str) -> _Select:
+    """The products that have the search and the state."""
+    query = sa.select(products.c.product_id.label("product_id")).select_from(products)
+    if after:
+        query = query.where(products.c.product_id > after)
     if selection.search:
-        joined += [] if table is products else [products]
         searched = products.c["product_id", "name", "category"]
         query = query.where(sa.or_(*(_holds(column, selection.search) for column in searched)))
     if selection.state:
-        joined.append(work)
-        query = query.where(state_at(now(connection)) == selection.state)
-        if selection.state != "current":
-            # True of them all, and lets the queue's index find them.
-            query = query.where(work.c.due_since.is_not(None))
-    for other in joined[1:]:
-        query = query.join(other, other.c.product_id == table.c.product_id)
-    # Postgres does not carry an inequality across a join, and would scan up to it.
-    return query.where(*(each.c.product_id > after for each in joined if after))
+        # Postgres does not carry an inequality across a join, and would scan up to it.
+        query = query.join(work, work.c.product_id == products.c.product_id)
+        query = query.where(work.c.product_id > after) if after else query
+        query = query.where(~_IS_BEHIND if selection.state == "current" else _IS_BEHIND)
+        if selection.state != _BEHIND:
+            query = query.where(state_at(now(connection)) == selection.state)
+    return query
 
 
 def _largest(

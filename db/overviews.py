@@ -66,8 +66,9 @@ def overviews(connection: sa.Connection, page: sa.Subquery, aspect: str) -> list
         return sa.case((unpublished, counted.scalar_subquery()), else_=overall.c[name]).label(name)
 
     query = (
-        sa.select(page, products.c["name", "category", "revision"], overall.c["updated_at", "text"])
+        sa.select(page, *products.c["name", "category", "revision"])
         .add_columns(
+            *overall.c["updated_at", "text"],
             state_at(now(connection)).label("state"),
             work.c.due_since,
             published("review_count", sa.func.count()),

@@ -65,8 +65,8 @@ def rerank(connection: sa.Connection, product_ids: Iterable[str]) -> dict[int, S
         for left in stored.values():
             count(left, -1)
         if stored:
-            its = {each.name: sa.bindparam(each.name) for each in rankings.primary_key}
-            connection.execute(rankings.delete().filter_by(**its), list(stored.values()))
+            its = (each == sa.bindparam(each.name) for each in rankings.primary_key)
+            connection.execute(rankings.delete().where(*its), list(stored.values()))
     return {key: each for key, each in changes.items() if each.product_count or each.review_count}
 
 
@@ -114,7 +114,7 @@ def _places(
     )
     category = sa.select(products.c.category).filter_by(product_id=summaries.c.product_id)
     groups = connection.execute(
-        sa.select(summaries.c["product_id", "aspect", "review_count", "negative_count"])
+        sa.select(*summaries.c["product_id", "aspect", "review_count", "negative_count"])
         .add_columns(summaries.c.mean_rating, rated.label("rated"), category.label("category"))
         .where(summaries.c.product_id.in_(product_ids), summaries.c.rating == 0)
     ).all()

@@ -17,7 +17,7 @@ _SHELVED = """
     SELECT s.*, p.category FROM summaries s JOIN products p ON p.product_id = s.product_id
     WHERE s.rating = 0 AND p.category <> ''
 """
-_RANK = f"""
+_RANK = """
     INSERT INTO rankings (product_id, shelf_id, by_rating, by_reviews, by_complaints)
     SELECT s.product_id, shelves.shelf_id,
         -coalesce(
@@ -26,15 +26,16 @@ _RANK = f"""
         -s.review_count,
         -(CAST(s.negative_count AS double precision) / (overall.review_count + 20)
             + CASE WHEN s.negative_count >= 3 THEN 1 ELSE 0 END)
-    FROM ({_SHELVED}) s
-    JOIN shelves
-        ON shelves.aspect = s.aspect AND coalesce(shelves.category, '') = coalesce(s.category, '')
-    JOIN summaries overall
-        ON overall.product_id = s.product_id AND overall.aspect = 'overall' AND overall.rating = 0
-    JOIN (
+    FROM (
         SELECT product_id, aspect, sum(CASE WHEN rating > 0 THEN review_count ELSE 0 END) AS rated
         FROM summaries GROUP BY product_id, aspect
-    ) counts ON counts.product_id = s.product_id AND counts.aspect = s.aspect
+    ) counts
+    JOIN summaries s
+        ON s.product_id = counts.product_id AND s.aspect = counts.aspect AND s.rating = 0
+    JOIN summaries overall
+        ON overall.product_id = s.product_id AND overall.aspect = 'overall' AND overall.rating = 0
+    JOIN products p ON p.product_id = s.product_id
+    JOIN shelves ON shelves.aspect = s.aspect AND shelves.category {category}
 """
 
 
@@ -86,9 +87,15 @@ def _fill(shelves: sa.Table) -> None:
         }
         for category, aspect, product_count, review_count in counted
     ]
-    if rows:
-        op.bulk_insert(shelves, rows)
-        op.execute(_RANK)
+    if not rows:
+        return
+    op.bulk_insert(shelves, rows)
+    if op.get_bind().dialect.name == "sqlite":
+        # It has no hash joins, and would read every shelf for each summary.
+        op.execute("CREATE INDEX while_filling ON shelves (aspect, category)")
+    for category in ("IS NULL", "= p.category"):
+        op.execute(_RANK.format(category=category))
+    op.execute("DROP INDEX IF EXISTS while_filling")
 
 
 def _shelf_id(category: str | None, aspect: str) -> int:

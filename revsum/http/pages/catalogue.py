@@ -36,8 +36,10 @@ def products_page(
     page = Page.asked(request)
     totals = service.catalogue_totals(search, **chosen)
     paging = page.of(totals.product_count)
+    # Asked for more than there are, a search would go on to the catalogue's end.
+    limit = paging.last - page.offset
     products = service.products(
-        search, **chosen, sort=sort or "id", after="", offset=page.offset, limit=page.size
+        search, **chosen, sort=sort or "id", after="", offset=page.offset, limit=limit
     )
     return render(
         request,
