@@ -1,12 +1,12 @@
 """The reviewers' words behind an aspect, a key point or a sentence, less what is hidden."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from db import sentences
 from db.browsing import has_stars, is_hidden
 from db.connection import Database
 from db.tables import citations, hides, key_point_reviews, key_points, opinions, products, reviews
@@ -89,9 +89,8 @@ class EvidencePage:
     """All of the product's reviews that are not hidden."""
 
 
-def digest_of(text: str) -> str:
-    """Names a key point or a sentence from one revision to the next, without its words."""
-    return hashlib.blake2b(text.encode(), digest_size=6).hexdigest()
+digest_of = sentences.digest
+"""Names a key point or a sentence from one revision to the next, without its words."""
 
 
 def read_evidence(

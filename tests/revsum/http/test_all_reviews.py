@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.catalogue import review, store
+from tests.support.catalogue import drain, review, store
 from tests.support.web import READ_TOKEN, TOKEN, bearer
 
 API, PAGE = "/v1/products/a/reviews", "/products/a/reviews/all"
@@ -110,3 +110,15 @@ def test_only_the_full_token_is_offered_a_hide(connect, stored):
     link = "/products/a/hide?review_id=cafe"
     assert link in client.get(PAGE, headers=bearer(TOKEN)).text
     assert link not in client.get(PAGE, headers=bearer(READ_TOKEN)).raise_for_status().text
+
+
+def test_cursor_of_the_api_leads_to_the_page_that_follows_it(client, database):
+    store(database, [review("a", f"r{n:02}") for n in range(30)])
+    drain(database)
+    cursor = client.get("/v1/products/a/opinions?limit=25").json()["next_cursor"]
+    page = client.get(f"/products/a/reviews?cursor={cursor}").text
+    assert "25–30 of 30" in page
+    assert 'rel="prev" href="/products/a/reviews?page=2"' in page
+    missing = client.get("/products/a/reviews?key_point=99")
+    assert missing.status_code == 404
+    assert "Key points now" in missing.text

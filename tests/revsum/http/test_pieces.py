@@ -24,6 +24,13 @@ def test_excerpt_keeps_the_marks_of_a_long_review_and_all_of_a_short_one():
     assert excerpt(short) == short
 
 
+def test_excerpt_of_a_long_review_with_no_marks_is_its_opening():
+    (opening,) = excerpt(marked("It began well " + "and so on " * 200, []))
+    assert opening.text.startswith("It began well")
+    assert opening.text.endswith(" …")
+    assert excerpt(marked("Short.", [])) == [("Short.", False)]
+
+
 def test_sentence_with_no_citation_is_kept_and_links_nowhere():
     rows = [(0, "A."), (0, "A."), (2, "C.")]
     cited = [SimpleNamespace(position=n, sentence=s, review_count=7) for n, s in rows]

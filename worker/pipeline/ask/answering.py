@@ -15,7 +15,7 @@ ASKING_ROLES = (Role.EMBEDDING, Role.RANKER, Role.READER)
 _READ = 30
 # A logistic regression, fitted for the default models on model-labelled answers. The reader alone
 # cannot abstain well: to it, "It does not work" answers "Does it work with Android Auto?".
-_RELEVANCE, _MARGIN, _LIKENESS, _BIAS = 0.36, 0.08, 2.0, -0.8
+_RELEVANCE, _COVERAGE, _MARGIN, _BIAS = 0.32, 2.0, 0.073, -1.06
 _LEAST_SCORE = 0.6
 
 
@@ -33,17 +33,11 @@ def answer(question: str, reviews: Sequence[Review], safety: Safety, models: Mod
     if not retrieved:
         return []
     relevance = np.array(models.relevance(question, [each.text for each in retrieved]))
-    best = np.argsort(-relevance, kind="stable")[:_READ]
+    fit = _RELEVANCE * relevance + _COVERAGE * np.array([each.coverage for each in retrieved])
+    best = np.argsort(-fit, kind="stable")[:_READ]
     passages = [retrieved[index] for index in best]
-    texts = [each.text for each in passages]
-    read = models.answers([question] * len(texts), texts)
-    vectors = models.embed([question, *texts])
-    odds = np.exp(
-        _RELEVANCE * relevance[best]
-        + _MARGIN * np.array([each.margin for each in read])
-        + _LIKENESS * (vectors[1:] @ vectors[0])
-        + _BIAS
-    )
+    read = models.answers([question] * len(passages), [each.text for each in passages])
+    odds = np.exp(fit[best] + _MARGIN * np.array([each.margin for each in read]) + _BIAS)
     replies = [
         Reply(
             passage=passage,

@@ -19,6 +19,7 @@ _SENTENCES = 200
 _VOCABULARY = 2500
 _RELATED = 0.55
 """The cosine from which one word begins to stand for another."""
+_GRAMMAR = FUNCTION_WORDS | {"how", "what", "when", "where", "which", "who", "why", "should"}
 _SENTENCE_CHARS = 320
 _SENTENCE_END = re.compile(r"[^\w\s,;()\"'’”–—-]|\n")
 _OPENER = re.compile(r"[^\W\d_][\w, ]*\Z")
@@ -34,6 +35,8 @@ Term = Mapping[str, float]
 class Passage:
     review: Review
     span: Span
+    coverage: float
+    """The share of the question's words that it has. Rare words weigh more."""
 
     @property
     def text(self) -> str:
@@ -50,16 +53,16 @@ def retrieve(
     in_reviews = _matches(terms, said)
     found_in = in_reviews.sum(axis=0)
     rarity = np.log(1 + (len(reviews) - found_in + 0.5) / (found_in + 0.5))
-    passages: dict[str, Passage] = {}
+    distinct: dict[str, tuple[Review, Span]] = {}
     for index in _best(in_reviews @ rarity, said, _REVIEWS):
         review = reviews[index]
         spans = list(sentences(review.text))
         for span, is_quotable in zip(spans, safety.quotable(review, spans), strict=True):
             if is_quotable:
-                passages.setdefault(span.of(review.text).casefold(), Passage(review, span))
-    distinct = list(passages.values())
-    said = [_distinct_words(each.text) for each in distinct]
-    return [distinct[index] for index in _best(_matches(terms, said) @ rarity, said, _SENTENCES)]
+                distinct.setdefault(span.of(review.text).lower(), (review, span))
+    places, said = list(distinct.values()), list(map(_distinct_words, distinct))
+    coverage = _matches(terms, said) @ (rarity / rarity.sum())
+    return [Passage(*places[i], float(coverage[i])) for i in _best(coverage, said, _SENTENCES)]
 
 
 def sentences(text: str) -> Iterator[Span]:
@@ -85,7 +88,7 @@ def _distinct_words(text: str) -> list[str]:
 
 def _terms(question: str, spread: Counter[str], models: Models) -> list[Term]:
     """Embedding the reviews' vocabulary costs far less than embedding their sentences."""
-    asked = [word for word in dict.fromkeys(words(question)) if word not in FUNCTION_WORDS]
+    asked = [word for word in dict.fromkeys(words(question)) if word not in _GRAMMAR]
     if not asked:
         return []
     common = {word for word, _ in spread.most_common(_VOCABULARY)}
