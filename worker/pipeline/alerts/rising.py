@@ -39,7 +39,7 @@ def find_rising(
     """`vectors` has a row for each complaint. Undated reviews are left out."""
     dated = {e.review_id: e.created_at.astimezone(UTC) for e in reviews if e.created_at}
     review_days = np.array([each.toordinal() for each in dated.values()], np.int64)
-    windows = windows_of(review_days)
+    windows = windows_of(review_days) if dated else []
     if not windows:
         return []
     place = {review_id: at for at, review_id in enumerate(dated)}

@@ -14,6 +14,7 @@ _DAYS = (2, 7, 14, 30, 90, 180, 365)
 _MOST_WINDOWS = 4
 _LEAST_REVIEWS = 5
 _MOST_RECENT_SHARE = 2 / 3
+"""Of the reviews or of the time, whichever is less: a flood of reviews is still recent."""
 LEAST_COMPLAINTS = 3
 _LEAST_RATIO, _LEAST_GAIN = 1.5, 0.01
 """With enough reviews, any rise at all would pass the test."""
@@ -25,10 +26,12 @@ def windows_of(days: Numbers) -> list[Window]:
     They depend on the dates alone, so choosing them biases no test.
     """
     windows: dict[int, Window] = {}
+    end = int(days.max()) + 1
     for length in _DAYS:
-        first_day = int(days.max(initial=0)) - length + 1
+        first_day = end - length
         recent = int((days >= first_day).sum())
-        if _LEAST_REVIEWS <= recent <= _MOST_RECENT_SHARE * len(days):
+        share = min(recent / len(days), length / (end - days.min()))
+        if min(recent, len(days) - recent) >= _LEAST_REVIEWS and share <= _MOST_RECENT_SHARE:
             window = Window(first_day=first_day, recent=recent, earlier=len(days) - recent)
             windows.setdefault(recent, window)
     return list(windows.values())[:_MOST_WINDOWS]
