@@ -45,7 +45,8 @@ def examples_of(holder, document):
     if "example" in holder:
         return [holder["example"]]
     named = [each["value"] for each in holder.get("examples", {}).values()]
-    return named or resolved(holder["schema"], document).get("examples", [])
+    schema = holder["schema"]
+    return named or schema.get("examples") or resolved(schema, document).get("examples", [])
 
 
 def requests_from_examples(path, operation, document):
