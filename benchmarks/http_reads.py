@@ -1,6 +1,6 @@
 """Summary reads over HTTP from Postgres with many products, while an ingest runs flat out.
 
-    python -m benchmarks.http_reads [--products 10000] [--processes 2] [--database-url URL]
+    python -m benchmarks.http_reads [--products 20000] [--processes 2] [--database-url URL]
 
 With no URL it starts a throwaway Postgres with its default settings, fsync included. An empty
 database is filled with copies of one product, which stand-in models summarise from the demo's
@@ -166,8 +166,8 @@ def measure(catalogue: Catalogue, url: str, processes: int, seconds: int, folder
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--products", type=int, default=10_000)
-    parser.add_argument("--reviews", type=int, default=100, help="of each product, from the demo's")
+    parser.add_argument("--products", type=int, default=20_000)
+    parser.add_argument("--reviews", type=int, default=50, help="of each product, from the demo's")
     parser.add_argument("--processes", type=int, default=2, help="of the server")
     parser.add_argument("--seconds", type=int, default=10, help="for each kind of read")
     parser.add_argument("--database-url", help="a scratch database, to fill once for several runs")
