@@ -3,7 +3,7 @@
 The HTTP API sends these as they are, since making the dataclasses costs as much as fetching them.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields
 from functools import cache
 from typing import Any
@@ -31,7 +31,7 @@ def read_plain_product(
         return None
     head = next(row for row in rows if row[-1])[len(_STORED) :]
     fewest, hidden, points, cited, name, category, revision, due_since, state = head
-    stored = (
+    stored: Iterator[Plain] = (
         dict(zip(_STORED, row, strict=False), no_text_reason=None, key_points=[], citations=[])
         for row in rows
     )

@@ -26,7 +26,8 @@ def read_product(
     for each in found["summaries"]:
         each["key_points"] = tuple(KeyPoint(**point) for point in each["key_points"])
         each["citations"] = tuple(Citation(**citation) for citation in each["citations"])
-    return Product(**found | {"summaries": tuple(Summary(**each) for each in found["summaries"])})
+    found["summaries"] = tuple(Summary(**each) for each in found["summaries"])
+    return Product(**found)
 
 
 def product_ids(database: Database) -> Iterator[str]:

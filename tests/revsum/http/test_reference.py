@@ -6,21 +6,21 @@ import pytest
 from pydantic import TypeAdapter
 
 from revsum import Revsum, Summary
-from revsum.http.api import operations, products, reviews
 from tests.support.catalogue import drain
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 DEMO = Path(__file__).parents[3] / "examples" / "made-up-reviews.csv"
-CHECKED = {route.name for each in (operations, products, reviews) for route in each.router.routes}
+NOT_DESCRIBED = {"list_opinions"}
+NEED_AN_ALERTS_ID = {"get_alert", "acknowledge_alert"}
 
 
-def operations_of(document):
+def operations_of(document, but):
     return [
         (method.upper(), path, operation)
         for path, methods in document["paths"].items()
         for method, operation in methods.items()
-        if operation["operationId"] in CHECKED
+        if operation["operationId"] not in but
     ]
 
 
@@ -70,7 +70,7 @@ def requests_from_examples(path, operation, document):
 def test_every_field_is_described(client):
     document = client.get("/openapi.json").json()
     described = {}
-    for _, _, operation in operations_of(document):
+    for _, _, operation in operations_of(document, NOT_DESCRIBED):
         answers = [each for code, each in operation["responses"].items() if code.startswith("2")]
         described.update(fields_in([operation.get("requestBody"), answers], document))
 
@@ -89,9 +89,10 @@ def test_every_example_works_on_the_demo(client, database, database_url):
         method, path, _ = found
         return (method == "DELETE", path.endswith("{product_id}") and method == "DELETE")
 
+    operations = sorted(operations_of(document, NEED_AN_ALERTS_ID), key=takedowns_last)
     answers = [
         client.request(method, **request)
-        for method, path, operation in sorted(operations_of(document), key=takedowns_last)
+        for method, path, operation in operations
         for request in requests_from_examples(path, operation, document)
     ]
 
