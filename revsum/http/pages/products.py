@@ -40,7 +40,7 @@ def product_page(
         hide=hide_covering(service.hidden(product_id), aspect),
         alert_notice=alert_notice(request, service, product_id),
         trend_card=trend_card(request, service, product_id, aspect),
-        has_block=bool(getattr(request.app.state.settings, "embed_origins", "")),
+        has_block=bool(request.app.state.settings.origins),
         sentences=pieces.sentences,
         digest=digest_of,
         edit_link=partial(edit_link, product_id),
