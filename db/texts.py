@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
 import sqlalchemy as sa
@@ -48,8 +48,13 @@ class Text:
             CitedSentence(position, text, count, tuple(map(Span._make, spans)))
             for position, text, count, spans in row["sentences"]
         )
-        stored = {each.name: row[each.name] for each in fields(cls)}
-        return cls(**stored | {"sentences": tuple(sentences), "sources": tuple(row["sources"])})
+        return cls(
+            text=row["text"],
+            pin=row["pin"],
+            scores=row["scores"],
+            sentences=tuple(sentences),
+            sources=tuple(row["sources"]),
+        )
 
     def stored(self, product_id: str, group: Group, **more: Any) -> Row:
         return key_of(product_id, group) | asdict(self) | more

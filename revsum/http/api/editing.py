@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Query
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from db.history import EarlierText
 from db.leaving_out import Sentence
@@ -19,8 +19,14 @@ from revsum.http.parameters import ProductId, Service
 router = APIRouter(tags=["Editing"])
 
 
+def _example(**order: JsonValue) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [order]})
+
+
 class SummaryOrder(Order):
     """Names one summary: by default that of all reviews."""
+
+    model_config = _example(aspect="overall", rating=0)
 
     aspect: str | None = Field(None, description="An aspect's name. By default `overall`.")
     rating: int = Field(0, ge=0, le=5, description="1 to 5 stars, or 0 for all ratings together.")
@@ -29,6 +35,8 @@ class SummaryOrder(Order):
 class PinOrder(SummaryOrder):
     """Has either a text or a revision."""
 
+    model_config = _example(text="Owners like the sharp screen.")
+
     text: str | None = Field(
         None, description=f"Your own words: plain text of up to {MAX_PINNED_LENGTH:,} characters."
     )
@@ -36,16 +44,22 @@ class PinOrder(SummaryOrder):
 
 
 class SentenceOrder(SummaryOrder):
+    model_config = _example(sentence=0)
+
     sentence: str | int = Field(
         description="Its `id`, its words, or its `position`, which an update may give to another."
     )
 
 
 class AspectOrder(Order):
+    model_config = _example(aspect="battery")
+
     aspect: str = Field(description="An aspect's name.")
 
 
 class RenameOrder(AspectOrder):
+    model_config = _example(aspect="battery", name="battery life")
+
     name: str = Field(description="Up to 60 characters. Another aspect's name merges the two.")
 
 
@@ -64,10 +78,6 @@ class Sentences(BaseModel):
 class Aspects(BaseModel):
     aspects: list[str] = Field(description="The names that the next job publishes under.")
     edits: list[AspectEdit] = Field(description="The renames, merges and drops behind them.")
-
-
-_SentenceBody = Annotated[SentenceOrder, Body(examples=[{"sentence": 0}])]
-_AspectBody = Annotated[AspectOrder, Body(examples=[{"aspect": "battery"}])]
 
 
 @router.get(PRODUCT + "/history")
@@ -93,14 +103,14 @@ def get_sentences(
 
 
 @router.post(PRODUCT + "/leave-out")
-def leave_out(product_id: ProductId, order: _SentenceBody, service: Service) -> Sentences:
+def leave_out(product_id: ProductId, order: SentenceOrder, service: Service) -> Sentences:
     """Keep one sentence out of a summary, at once and after updates."""
     service.leave_out(product_id, **order.model_dump())
     return get_sentences(product_id, service, order.aspect, order.rating)
 
 
 @router.post(PRODUCT + "/put-back")
-def put_back(product_id: ProductId, order: _SentenceBody, service: Service) -> Sentences:
+def put_back(product_id: ProductId, order: SentenceOrder, service: Service) -> Sentences:
     """Publish a sentence that was left out, at once."""
     service.put_back(product_id, **order.model_dump())
     return get_sentences(product_id, service, order.aspect, order.rating)
@@ -116,22 +126,14 @@ def list_pins(
 
 
 @router.post(PRODUCT + "/pin")
-def pin(
-    product_id: ProductId,
-    order: Annotated[PinOrder, Body(examples=[{"text": "Owners like the sharp screen."}])],
-    service: Service,
-) -> Pins:
+def pin(product_id: ProductId, order: PinOrder, service: Service) -> Pins:
     """Hold a summary at your own words or an earlier text. Answers with the product's pins."""
     service.pin(product_id, **order.model_dump())
     return Pins(pins=service.pins(product_id))
 
 
 @router.post(PRODUCT + "/unpin")
-def unpin(
-    product_id: ProductId,
-    order: Annotated[SummaryOrder, Body(examples=[{"aspect": "overall", "rating": 0}])],
-    service: Service,
-) -> Pins:
+def unpin(product_id: ProductId, order: SummaryOrder, service: Service) -> Pins:
     """Publish the machine's latest text again, at once. Answers with the product's pins."""
     service.unpin(product_id, **order.model_dump())
     return Pins(pins=service.pins(product_id))
@@ -144,25 +146,21 @@ def get_aspects(product_id: ProductId, service: Service) -> Aspects:
 
 
 @router.post(PRODUCT + "/aspects/rename")
-def rename_aspect(
-    product_id: ProductId,
-    order: Annotated[RenameOrder, Body(examples=[{"aspect": "battery", "name": "battery life"}])],
-    service: Service,
-) -> Aspects:
+def rename_aspect(product_id: ProductId, order: RenameOrder, service: Service) -> Aspects:
     """Rename an aspect, or merge it into another. The next job publishes the change."""
     service.rename_aspect(product_id, order.aspect, order.name)
     return _aspects(service, product_id)
 
 
 @router.post(PRODUCT + "/aspects/restore")
-def restore_aspect(product_id: ProductId, order: _AspectBody, service: Service) -> Aspects:
+def restore_aspect(product_id: ProductId, order: AspectOrder, service: Service) -> Aspects:
     """Undo an aspect's rename, merge or drop, from the next job on."""
     service.restore_aspect(product_id, order.aspect)
     return _aspects(service, product_id)
 
 
 @router.post(PRODUCT + "/aspects/drop")
-def drop_aspect(product_id: ProductId, order: _AspectBody, service: Service) -> Aspects:
+def drop_aspect(product_id: ProductId, order: AspectOrder, service: Service) -> Aspects:
     """Stop publishing an aspect, from the next job on."""
     service.drop_aspect(product_id, order.aspect)
     return _aspects(service, product_id)

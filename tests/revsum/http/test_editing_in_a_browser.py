@@ -85,6 +85,9 @@ def test_an_aspect_is_renamed_hidden_and_restored(page, database):
     press(page, "Unhide")
     press(page, "Undo: battery")
     assert rows(database, "hides") == rows(database, "aspect_edits") == []
+    page.get_by_label("Aspect").select_option("wifi")
+    press(page, "Drop")
+    assert rows(database, "aspect_edits") == [("a", "wifi", None)]
 
 
 def test_on_a_phone_aspects_come_before_key_points_and_every_product_has_reviews(page, database):
