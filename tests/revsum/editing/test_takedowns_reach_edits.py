@@ -95,7 +95,7 @@ def test_takedown_after_an_edit_reaches_the_earlier_words(
 def test_a_running_job_does_not_bring_the_words_back(edited, service, database, take_down, left):
     store_as_is(database, review("a", "new", "The keyboard is lovely."))
     models = ScriptedModels(once(lambda: take_down(service, database)))
-    assert refresher_of(database, models).refresh().outcome == "published"
+    assert [each.outcome for each in refresher_of(database, models).refresh()] == ["published"]
     assert tables_holding(database, SECRET_WORD) <= left
     assert summary_of(service, "camera", 5).text == OWN_WORDS
     service.unpin("a", aspect="camera", rating=5)

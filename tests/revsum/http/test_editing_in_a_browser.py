@@ -27,9 +27,10 @@ def page(browser, configure, database):
         yield context.new_page()
 
 
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).first.click()
+def press(within, name):
+    button = within.get_by_role("button", name=name).first
+    with button.page.expect_navigation():
+        button.click()
 
 
 def test_a_sentence_is_left_out_and_a_stale_page_hits_no_other(page, database):
@@ -86,7 +87,7 @@ def test_an_aspect_is_renamed_hidden_and_restored(page, database):
     press(page, "Undo: battery")
     assert rows(database, "hides") == rows(database, "aspect_edits") == []
     page.get_by_label("Aspect").select_option("wifi")
-    press(page, "Drop")
+    press(page.locator("#aspects"), "Drop")
     assert rows(database, "aspect_edits") == [("a", "wifi", None)]
 
 
