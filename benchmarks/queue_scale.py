@@ -77,7 +77,7 @@ def publish_everywhere(catalogue: Catalogue) -> None:
         for row in made_up_reviews(REVIEWS_EACH)
     ]
     store(catalogue.database, reviews, max_words=60, min_reviews=3)
-    result = refresher_of(catalogue.database).refresh(ORIGINAL)
+    [result] = refresher_of(catalogue.database).refresh([ORIGINAL])
     if result.outcome != "published":
         raise SystemExit(f"The job ended as {result}.")
     products, work = tables.products, tables.work
