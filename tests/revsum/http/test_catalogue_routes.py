@@ -89,6 +89,7 @@ def test_pages_word_errors_for_people(client, database):
         page = client.get(path)
         assert page.is_client_error
         assert words in html.unescape(page.text)
+        assert link(page, "LINK>Go to the products") == "/"
 
 
 def test_empty_page_names_its_database_to_an_operator_alone(connect, database_url):
