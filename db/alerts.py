@@ -18,6 +18,7 @@ from db.tables.alerting import alert_reviews, alerts
 from db.work import lock
 
 AlertKind = Literal["safety", "rising"]
+_Query = sa.Select[*tuple[Any, ...]]
 
 
 @with_config(use_attribute_docstrings=True)
@@ -185,7 +186,7 @@ _IS_HIDDEN = (
 )
 
 
-def _of_products(query: sa.Select[Any], product_ids: Collection[str]) -> sa.Select[Any]:
+def _of_products(query: _Query, product_ids: Collection[str]) -> _Query:
     return query.where(alerts.c.product_id.in_(product_ids)) if product_ids else query
 
 
@@ -193,7 +194,7 @@ def _alert(connection: sa.Connection, alert_id: str) -> Alert | None:
     return next(iter(_alerts(connection, sa.select(alerts).filter_by(alert_id=alert_id))), None)
 
 
-def _alerts(connection: sa.Connection, query: sa.Select[Any]) -> list[Alert]:
+def _alerts(connection: sa.Connection, query: _Query) -> list[Alert]:
     """The details are fetched apart, so that the rows which a page skips cost none."""
     rows = connection.execute(query).all()
     start, end = alert_reviews.c.start_char, alert_reviews.c.end_char

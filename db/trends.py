@@ -156,7 +156,7 @@ def _aspects(connection: sa.Connection, product_id: str) -> Sequence[str]:
     return connection.scalars(ordered.where(summaries.c.aspect != "overall")).all()
 
 
-def _sides(period: sa.Label[Any]) -> sa.Select[Any]:
+def _sides(period: sa.Label[Any]) -> sa.Select[*tuple[Any, ...]]:
     counts = (
         sa.func.count(opinions.c.review_id.distinct()).filter(opinions.c.polarity == side)
         for side in ("positive", "negative")

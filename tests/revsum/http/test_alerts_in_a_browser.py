@@ -33,11 +33,11 @@ def test_from_an_alert_to_its_reviews_and_its_trend(page, database):
     page.go_back()
     page.get_by_role("button", name="Acknowledge").first.click()
     expect(page.get_by_role("link", name="Acknowledged 1")).to_be_visible()
-    expect(page.locator("article h2")).to_have_text(["Rising battery"])
+    expect(page.locator("article h2")).to_have_text(["Rising complaint battery"])
 
     page.get_by_role("link", name="a/b").click()
     expect(page.get_by_role("img", name="Praise and complaints on battery by week")).to_be_visible()
-    page.get_by_role("link", name="Rising: battery").click()
+    page.get_by_role("link", name="Rising complaint: battery").click()
     page.get_by_role("link", name="Next page").click()
     expect(page.get_by_text("26–30 of 30")).to_be_visible()
     expect(page.locator("mark")).to_have_text([ON_AN_ASPECT.removesuffix(".")] * 5)

@@ -70,7 +70,7 @@ def find_rising(
 
 
 def _named_topics(complaints: Sequence[Opinion], days: Numbers) -> dict[tuple[Basis, str], Numbers]:
-    aspects, topics = defaultdict(list), defaultdict(list)
+    aspects, topics = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for at in np.flatnonzero(days).tolist():
         complaint = complaints[at]
         for name in complaint.aspects or complaint.topics:
