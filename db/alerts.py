@@ -178,10 +178,17 @@ _ON_HIDDEN_ASPECT = (
     .where(*(opinions.c[n] == alert_reviews.c[n] for n in (*REVIEW_KEY, "start_char")))
     .correlate(hides, alert_reviews)
 )
+# The `paper` profile's opinions have other spans, so the alert's own aspect is needed too.
+_OWNER = alerts.alias()
+_OF_HIDDEN_ASPECT = (
+    sa.exists()
+    .where(_OWNER.c.alert_id == alert_reviews.c.alert_id, _OWNER.c.aspect == hides.c.aspect)
+    .correlate(hides, alert_reviews)
+)
 _IS_HIDDEN = (
     sa.exists()
     .where(hides.c.product_id == alert_reviews.c.product_id, hides.c.review_id == "")
-    .where((hides.c.aspect == "") | _ON_HIDDEN_ASPECT)
+    .where((hides.c.aspect == "") | _ON_HIDDEN_ASPECT | _OF_HIDDEN_ASPECT)
     .correlate(alert_reviews)
 )
 

@@ -102,6 +102,14 @@ def test_a_hide_of_a_product_or_an_aspect_withholds_words_and_keeps_figures(serv
     assert [each.review_count for each in service.alerts()] == [1, 8]
 
 
+def test_a_hide_of_its_aspect_holds_under_the_paper_profile(service, database):
+    store(database, steady(days=20) + burst(f"Well, but {ON_AN_ASPECT}", day=19), profile="paper")
+    drain(database)
+    assert service.alerts()[0].quote
+    service.hide("a", aspect="battery", reason="in dispute")
+    assert service.alerts()[0].quote is None
+
+
 def test_a_review_deleted_during_the_job_is_not_published(service, database):
     store(database, [review("a", "r1", HAZARD), review("a", "r2")])
     models = ScriptedModels(once(lambda: delete_reviews(database, "a", ["r1"])))
