@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 import torch
 
 from worker.pipeline.errors import ModelError
-from worker.pipeline.models import int8
+from worker.pipeline.models import gpu
 from worker.pipeline.models.choice import Precision
+from worker.pipeline.models.int8 import layers as int8
 from worker.pipeline.models.precision import cast, has_bf16, refuse_overflow
 
 T = TypeVar("T")
@@ -22,10 +23,10 @@ M = TypeVar("M", bound=torch.nn.Module)
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _CPU_BATCH_TOKENS = 1536
 _CPU_FULL_SPEED_TOKENS = 256
-_BATCHES_A_CORE = 3
 _ALIKE_LENGTH = 0.9
 _GPU_BATCH_TOKENS_PER_GIB = 2048
 _GPU_BLOCK_TEXTS = 512
+_BATCHES_TO_RECOVER = 50
 
 
 @dataclass(kw_only=True, slots=True)
@@ -33,7 +34,10 @@ class Runtime:
     device: torch.device
     precision: Precision
     batch_tokens: int
-    """Padded tokens in one batch. Halved, for good, whenever the device runs out of memory."""
+    """Padded tokens in one batch."""
+    halvings: int = 0
+    """Of that, after the device ran out of memory. One is undone after some batches that fit."""
+    fitted: int = 0
     block_texts: int | None = None
     """Texts that are tokenised at a time. A CPU has no idle core to get ahead on, and takes all."""
 
@@ -43,6 +47,7 @@ class Runtime:
         if precision == "int8" and not (device.type == "cpu" and int8.is_supported()):
             raise ModelError("REVSUM_PRECISION=int8 runs only on x86 CPUs. Use auto.")
         if device.type == "cuda":
+            gpu.tune()
             gibibytes = torch.cuda.get_device_properties(device).total_memory >> 30
             batch_tokens = _GPU_BATCH_TOKENS_PER_GIB * min(max(gibibytes, 1), 32)
         else:
@@ -97,19 +102,21 @@ class Runtime:
             results.update(zip(waiting, chain(*_side_by_side(run, batches)), strict=True))
         while len(results) < len(waiting):
             longest = max(lengths[waiting[len(results)]], 1)
-            size = max(self.batch_tokens * scale // longest, 1)
+            size = max((self.batch_tokens >> self.halvings) * scale // longest, 1)
             batch = waiting[len(results) : len(results) + size]
             if self.device.type == "cpu" and scale == 1:
                 batch = self._without_much_padding(batch, lengths)
             try:
                 with torch.inference_mode():
                     results.update(zip(batch, run(batch), strict=True))
+                self._note_fit()
                 continue
             except torch.OutOfMemoryError:
                 if len(batch) == 1:
                     raise
             # Outside the handler, whose traceback would keep the failed batch's tensors alive.
-            self.batch_tokens = max(len(batch) * longest // scale // 2, 1)
+            half = max(len(batch) * longest // scale // 2, 1)
+            self.halvings, self.fitted = ((self.batch_tokens - 1) // half).bit_length(), 0
             torch.cuda.empty_cache()
         return [results[index] for index in range(len(lengths))]
 
@@ -122,6 +129,12 @@ class Runtime:
         names = [name for name in tokenizer.model_input_names if name in encoded]
         rows = {name: [encoded[name][index] for index in batch] for name in names}
         return tokenizer.pad(rows, padding_side=side, return_tensors="pt").to(self.device)
+
+    def _note_fit(self) -> None:
+        """Memory may have been short because of one long text, or another process."""
+        self.fitted += 1
+        if self.halvings and self.fitted >= _BATCHES_TO_RECOVER:
+            self.halvings, self.fitted = self.halvings - 1, 0
 
     def _unpadded(self, indices: Sequence[int], lengths: Sequence[int]) -> Iterator[list[int]]:
         """Rounding would magnify padding's tiny effect, and results would depend on the batch."""
@@ -139,13 +152,11 @@ class Runtime:
 def _side_by_side(run: Callable[[list[int]], T], batches: Sequence[list[int]]) -> list[T]:
     """Batches of one length are small, so cores do more with one each than by sharing one."""
     cores, run = torch.get_num_threads(), torch.inference_mode()(run)
-    if cores == 1 or len(batches) < _BATCHES_A_CORE * cores:
+    if cores == 1 or len(batches) < 2:
         return list(map(run, batches))
-    # The first runs alone, since layers are packed at their first use.
-    first = run(batches[0])
     try:
         with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            return [first, *pool.map(run, batches[1:])]
+            return list(pool.map(run, batches))
     finally:
         torch.set_num_threads(cores)
 
@@ -159,9 +170,10 @@ def cpu_limit(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
 
 def _device(name: str) -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        name = "cuda" if gpu.is_usable() else "cpu"
     try:
-        return torch.empty(0, device=name).device
+        # Filling it runs a kernel, which a card that is too old for this torch cannot.
+        return torch.ones(1, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).partition("\n")[0][:120]
         raise ModelError(

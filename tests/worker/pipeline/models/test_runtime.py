@@ -1,4 +1,5 @@
 import threading
+import warnings
 
 import pytest
 import torch
@@ -56,7 +57,38 @@ def test_running_out_of_memory_halves_the_batch_and_loses_nothing():
 
     halving = runtime(80)
     assert halving.in_batches([10] * 8, run) == list(range(8))
-    assert halving.batch_tokens == 20
+    assert halving.batch_tokens >> halving.halvings == 20
+
+
+def test_batches_grow_again_once_memory_is_free():
+    shortages = [torch.OutOfMemoryError] * 2
+
+    def run(batch):
+        if shortages:
+            raise shortages.pop()
+        return [len(batch)] * len(batch)
+
+    sizes = runtime(80).in_batches([10] * 400, run)
+    assert list(dict.fromkeys(sizes))[:3] == [2, 4, 8]
+
+
+@pytest.mark.parametrize(
+    ("build", "said"),
+    [
+        ("13.0", "too old (found 12020). This build of torch needs a driver for CUDA 13.0"),
+        (None, "no CUDA"),
+    ],
+)
+def test_a_gpu_that_cannot_be_used_is_not_passed_over_in_silence(monkeypatch, caplog, build, said):
+    def is_available():
+        warnings.warn("The driver is too old (found 12020). Please update it.", stacklevel=1)
+        return False
+
+    monkeypatch.setattr(torch.cuda, "is_available", is_available)
+    monkeypatch.setattr(torch.version, "cuda", build)
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    assert Runtime.choose("auto", "auto").device_name == "cpu"
+    assert said in caplog.text
 
 
 def test_one_item_that_does_not_fit_is_an_error():
