@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
@@ -21,6 +21,7 @@ from worker.settings import JobSettings, WorkerSettings
 
 BROKEN_PAUSE_SWEEPS = 15
 """How long a worker waits before it tries a model again."""
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +64,7 @@ class Refresher:
         with ExitStack() as stack:
             for job in jobs:
                 stack.callback(job.give_back)
+            stack.enter_context(_seldom_collecting())
             stack.enter_context(beating([job.heartbeat for job in jobs]))
             if self.limits:
                 stack.enter_context(deadline(self.limits.job_deadline_seconds, jobs))
@@ -102,6 +104,17 @@ class Refresher:
             return is_over and self.queue.count_due(1, live_only=True) > 0
 
         return should
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A large product is a million objects and no garbage. Scanning was a fifth of an update."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @cache

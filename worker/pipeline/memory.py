@@ -37,7 +37,7 @@ class Memory:
             known.update(zip(new, list(compute(new)), strict=True))
         results = list(map(known.__getitem__, items))
         if len(known) > len(items):
-            self._latest[name, dict] = dict(zip(items, results, strict=True))
+            self.keep((name, dict), dict(zip(items, results, strict=True)))
         return results
 
     def cache_keys(self, name: Hashable) -> set[str]:
@@ -53,7 +53,11 @@ class Memory:
         value: V = self._latest.get(key, _MISSING)
         if value is _MISSING:
             value = self._earlier.get(key, _MISSING)
-            self._latest[key] = value = make() if value is _MISSING else value
+            return self.keep(key, make() if value is _MISSING else value)
+        return value
+
+    def keep(self, key: Hashable, value: V) -> V:
+        self._latest[key] = value
         return value
 
 

@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from worker.pipeline.cache import Request, Workspace, digest
 from worker.pipeline.memory import Memory
 from worker.pipeline.models.roles import Role
-from worker.pipeline.values import Review, Scores, Summary
+from worker.pipeline.values import Group, Review, Scores, Summary
 
 _TEXTS_PER_CHUNK = 32
 _BLOCK_REVIEWS = 1000
 _TOKEN = re.compile("[a-z0-9]+")
+
+_Pair = tuple[float, float]
 
 
 def sentiment_score(mean_rating: float, predicted_stars: int) -> float:
@@ -37,14 +39,14 @@ class Rouge:
         self._indexes = [memory.recall(_Index, tuple([r.text for r in its]), n) for its in blocks]
         self._rows = {each.review_id: row for row, each in enumerate(chain(*blocks))}
         self._totals = np.concatenate([each.totals for each in self._indexes])
-        self._memory = memory
 
     def mean(self, summary: str, reviews: Sequence[Review]) -> tuple[float, float]:
         """Precision and recall, averaged over the reviews."""
-        parts = [self._memory.recall(_Index.overlap, each, summary) for each in self._indexes]
+        grams, counts = np.unique(_grams(summary, self._n), return_counts=True)
+        parts = [each.overlap(grams, counts) for each in self._indexes]
         rows = [self._rows[review.review_id] for review in reviews]
         overlap = np.concatenate(parts)[rows]
-        precision = overlap.mean() / max(len(_grams(summary, self._n)), 1)
+        precision = overlap.mean() / max(counts.sum(), 1)
         return float(precision), float((overlap / self._totals[rows]).mean())
 
 
@@ -52,7 +54,6 @@ class _Index:
     """Which of some texts hold each n-gram, and how often."""
 
     def __init__(self, texts: Sequence[str], n: int) -> None:
-        self._n = n
         grams = [_grams(text, n) for text in texts]
         lengths = np.fromiter(map(len, grams), int)
         self.totals = np.maximum(lengths, 1)
@@ -63,13 +64,12 @@ class _Index:
         self._grams, self._rows = joined[firsts], rows[firsts].astype(np.int32)
         self._counts = np.diff(firsts, append=len(joined)).astype(np.int32)
 
-    def overlap(self, summary: str) -> NDArray[np.int16]:
-        grams, counts = np.unique(_grams(summary, self._n), return_counts=True)
+    def overlap(self, grams: NDArray[np.int64], counts: NDArray[np.intp]) -> NDArray[np.intp]:
         starts, ends = (np.searchsorted(self._grams, grams, side) for side in ("left", "right"))
         sizes = ends - starts
         held = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
         shared = np.minimum(self._counts[held], np.repeat(counts, sizes))
-        return np.bincount(self._rows[held], shared, len(self.totals)).astype(np.int16)
+        return np.bincount(self._rows[held], shared, len(self.totals))
 
 
 def _grams(text: str, n: int) -> NDArray[np.int64]:
@@ -88,10 +88,15 @@ def score(
     with workspace.stopwatch.timing("score"):
         rouge1, rouge2 = (Rouge(reviews, n, workspace.memory) for n in (1, 2))
 
+        def measured(group: Group, text: str) -> tuple[float | None, _Pair, _Pair]:
+            written = [review for review in group.reviews if review.text]
+            return group.mean_rating, rouge1.mean(text, written), rouge2.mean(text, written)
+
         def scores(summary: Summary, text: str) -> Scores:
-            written = [review for review in summary.group.reviews if review.text]
-            mean_rating = summary.group.mean_rating
-            unigrams, bigrams = rouge1.mean(text, written), rouge2.mean(text, written)
+            group = summary.group
+            mean_rating, unigrams, bigrams = workspace.memory.kept(
+                (score, group, text), lambda: measured(group, text)
+            )
             cited = sum(bool(sentence.evidence) for sentence in summary.sentences)
             return Scores(
                 predicted_stars=stars[text],

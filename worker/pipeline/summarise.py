@@ -74,7 +74,7 @@ def _by_key_points(
     safety: Safety,
     workspace: Workspace,
 ) -> Steps[list[Summary]]:
-    table = groups[0].table if groups else OpinionTable(())
+    table = OpinionTable.of(opinions, workspace.memory)
     naming = naming_of(opinions, workspace.memory)
     made: dict[KeyPoint, tuple[Opinion, ...]] = {}
     for turn in TURNS:

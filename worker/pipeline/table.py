@@ -1,75 +1,88 @@
-"""A product's opinions as columns, for the sums that take in all of them at every update."""
+"""A product's opinions as columns, for the sums that take in all of them at every update.
+
+An opinion keeps its row from one job to the next, so what is known of a row stays true.
+"""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from worker.pipeline.values import Opinion, Polarity, Vectors
+from worker.pipeline.memory import Memory
+from worker.pipeline.values import Opinion, Polarity, Vectors
 
 Rows = NDArray[np.intp]
+GONE = -1
+_MOST_GONE = 0.1
 
 
 class OpinionTable:
-    def __init__(self, opinions: Sequence["Opinion"]) -> None:
-        self.opinions = opinions
+    def __init__(self) -> None:
+        self.opinions: list[Opinion] = []
+        self.places: Rows = np.empty(0, np.intp)
+        """Of each row among the product's opinions now, or `GONE`. Rows are in no set order."""
+        self._row_of: dict[Opinion, int] = {}
+        self._columns: dict[Hashable, tuple[int, NDArray[Any]]] = {}
+        """How many rows are filled in each, which has room for more."""
+        self._numbers = defaultdict[str, int](count().__next__)
 
-    def at(self, rows: Rows) -> list["Opinion"]:
-        return list(self._objects[rows].tolist())
+    @classmethod
+    def of(cls, opinions: Sequence[Opinion], memory: Memory) -> "OpinionTable":
+        table = memory.kept(cls, cls)
+        new = [each for each in opinions if each not in table._row_of]
+        if len(table.opinions) + len(new) > (1 + _MOST_GONE) * len(opinions):
+            table, new = memory.keep(cls, cls()), list(opinions)
+        table._row_of.update(zip(new, count(len(table.opinions))))
+        table.opinions += new
+        table.places = np.full(len(table.opinions), GONE)
+        table.places[table.rows_of(opinions)] = np.arange(len(opinions))
+        return table
 
-    def rows_of(self, opinions: Iterable["Opinion"]) -> Rows:
+    def at(self, rows: Rows) -> list[Opinion]:
+        return list(map(self.opinions.__getitem__, rows.tolist()))
+
+    def rows_of(self, opinions: Iterable[Opinion]) -> Rows:
         return np.fromiter(map(self._row_of.__getitem__, opinions), np.intp)
-
-    def is_on(self, side: "Polarity") -> NDArray[np.bool_]:
-        return self._sides[side]
 
     def count_voices(self, rows: Rows) -> int:
         return int(np.count_nonzero(np.bincount(self.voices[rows])))
 
-    @cached_property
-    def voices(self) -> Rows:
-        return _numbered(each.review.voice for each in self.opinions)
+    def is_on(self, side: Polarity) -> NDArray[np.bool_]:
+        return self._column(side, bool, lambda each: each.polarity is side)
 
-    @cached_property
+    @property
+    def voices(self) -> Rows:
+        return self._column("voices", np.intp, lambda each: self._numbers[each.review.voice])
+
+    @property
     def wordings(self) -> Rows:
         """The same number for the same words, in any case."""
-        return _numbered(each.text.casefold() for each in self.opinions)
+        return self._column("wordings", np.intp, lambda each: self._numbers[each.text.casefold()])
 
-    @cached_property
+    @property
     def strengths(self) -> NDArray[np.float64]:
-        return np.array([each.strength for each in self.opinions])
+        return self._column("strengths", float, lambda each: each.strength)
 
-    @cached_property
-    def vectors(self) -> "Vectors":
-        return np.array([each.meaning.vector for each in self.opinions])
+    @property
+    def vectors(self) -> Vectors:
+        return self._column("vectors", np.float32, lambda each: each.meaning.vector)
 
-    @cached_property
-    def matters(self) -> "Vectors":
-        return np.array([each.meaning.matter for each in self.opinions])
+    @property
+    def matters(self) -> Vectors:
+        return self._column("matters", np.float32, lambda each: each.meaning.matter)
 
-    @cached_property
-    def _objects(self) -> NDArray[np.object_]:
-        return np.fromiter(self.opinions, object, len(self.opinions))
-
-    @cached_property
-    def _row_of(self) -> dict["Opinion", int]:
-        return dict(zip(self.opinions, count()))
-
-    @cached_property
-    def _sides(self) -> dict["Polarity", NDArray[np.bool_]]:
-        sides = defaultdict["Polarity", NDArray[np.bool_]](
-            lambda: np.zeros(len(self.opinions), bool)
-        )
-        for row, opinion in enumerate(self.opinions):
-            sides[opinion.polarity][row] = True
-        return sides
-
-
-def _numbered(values: Iterable[Hashable]) -> Rows:
-    numbers = defaultdict[Hashable, int](count().__next__)
-    return np.fromiter(map(numbers.__getitem__, values), np.intp)
+    def _column(self, name: Hashable, kind: type, value: Callable[[Opinion], Any]) -> NDArray[Any]:
+        filled, values = self._columns.get(name, (0, np.empty(0, kind)))
+        size = len(self.opinions)
+        if filled < size:
+            new: NDArray[Any] = np.array(list(map(value, self.opinions[filled:])), kind)
+            if len(values) < size:
+                earlier, values = values, np.empty((size + size // 8, *new.shape[1:]), kind)
+                if filled:
+                    values[:filled] = earlier[:filled]
+            values[filled:size] = new
+            self._columns[name] = size, values
+        return values[:size]

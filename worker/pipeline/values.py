@@ -1,6 +1,6 @@
 """What the stages pass to each other. Offsets count code points, end exclusive."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -48,7 +48,7 @@ class Span(NamedTuple):
         return Span(self.start + by, self.end + by)
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
 class Review:
     review_id: str
     text: str
@@ -159,6 +159,12 @@ class KeyPoint:
     """One for each review that makes the point."""
 
     @property
+    def content(self) -> Hashable:
+        """Equal for a point that a later job has made again. The words settle the meaning."""
+        wording = self.text, self.clause, self.polarity, self.subject, self.confidence
+        return wording, self.aspects, self.sources, self.members
+
+    @property
     def merit(self) -> float:
         """Up to 1, for words that are surely fit to publish and say something definite."""
         return self.meaning.fitness * (1 + self.meaning.worth) / 2
@@ -216,7 +222,7 @@ class Scores:
     support_score: float
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
 class Group:
     """The reviews behind one summary, and what they say on its subject."""
 
@@ -224,9 +230,9 @@ class Group:
     rating: int
     reviews: tuple[Review, ...]
     opinions: tuple[Opinion, ...]
-    table: "OpinionTable" = field(compare=False, repr=False)
+    table: "OpinionTable"
     """Of all the product's opinions."""
-    rows: "Rows" = field(compare=False, repr=False)
+    rows: "Rows"
     """Those of its own in the table."""
     positive_count: int
     negative_count: int

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, starmap
-from typing import NamedTuple
+from itertools import starmap
 
 from worker.pipeline.memory import Memory
 from worker.pipeline.table import OpinionTable
@@ -13,12 +13,14 @@ from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, Opinion, Polarit
 _SIGNS = {Polarity.POSITIVE: 1, Polarity.NEGATIVE: -1, Polarity.NEUTRAL: 0}
 
 
-class _Part(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class _Part:
     """What one review brings to a group."""
 
     review: Review
-    said: list[Opinion]
-    signs: set[int]
+    is_unread: bool
+    said: list[Opinion] = field(default_factory=list)
+    signs: set[int] = field(default_factory=set)
 
 
 def make_groups(
@@ -28,47 +30,48 @@ def make_groups(
     memory: Memory | None = None,
 ) -> list[Group]:
     """The product, each rating, each aspect, and each aspect at each rating."""
-    table, by_review = OpinionTable(opinions), defaultdict(list)
+    memory, by_review = memory or Memory(), defaultdict(list)
     for opinion in opinions:
         by_review[opinion.review.review_id].append(opinion)
     members: dict[tuple[str, int], list[_Part]] = defaultdict(list)
-    saying = [(review, *by_review.get(review.review_id, ())) for review in reviews]
-    for parts in (memory or Memory()).for_each("groups", saying, partial(starmap, _parts)):
+    saying = [(r, r.review_id in unread, *by_review.get(r.review_id, ())) for r in reviews]
+    for parts in memory.for_each("groups", saying, partial(starmap, _parts)):
         for key, part in parts:
             members[key].append(part)
-    return [_group(*key, members[key], table, unread) for key in sorted(members)]
+    table = OpinionTable.of(opinions, memory)
+    return [memory.recall(_group, *key, tuple(members[key]), table) for key in sorted(members)]
 
 
-def _parts(review: Review, *opinions: Opinion) -> list[tuple[tuple[str, int], _Part]]:
+def _parts(
+    review: Review, is_unread: bool, *opinions: Opinion
+) -> list[tuple[tuple[str, int], _Part]]:
     distinct = list({each.span: each for each in opinions}.values())
-    subjects = {OVERALL: _Part(review, distinct, {_verdict(review, distinct)})}
+    subjects = {OVERALL: _Part(review, is_unread, distinct, {_verdict(review, distinct)})}
     for opinion in opinions:
         for aspect in opinion.aspects:
-            part = subjects.setdefault(aspect, _Part(review, [], set()))
+            part = subjects.setdefault(aspect, _Part(review, is_unread))
             part.said.append(opinion)
             part.signs.add(_SIGNS[opinion.polarity])
     ratings = {ALL_RATINGS, review.stars or ALL_RATINGS}
     return [((aspect, rating), part) for aspect, part in subjects.items() for rating in ratings]
 
 
-def _group(
-    aspect: str, rating: int, parts: Sequence[_Part], table: OpinionTable, unread: Collection[str]
-) -> Group:
-    opinions = tuple(chain.from_iterable(said for _, said, _ in parts))
+def _group(aspect: str, rating: int, parts: Sequence[_Part], table: OpinionTable) -> Group:
+    opinions = tuple(opinion for each in parts for opinion in each.said)
     praising, complaining = (
-        [review.voice for review, _, signs in parts if sign in signs] for sign in (1, -1)
+        [each.review.voice for each in parts if sign in each.signs] for sign in (1, -1)
     )
     return Group(
         aspect=aspect,
         rating=rating,
-        reviews=tuple([review for review, _, _ in parts]),
+        reviews=tuple(each.review for each in parts),
         opinions=opinions,
         table=table,
         rows=table.rows_of(opinions),
         positive_count=len(praising),
         negative_count=len(complaining),
-        unread_count=sum(each.review.review_id in unread for each in parts) if unread else 0,
-        dates=sorted([r.created_at for r, said, _ in parts if r.created_at and said]),
+        unread_count=sum(each.is_unread for each in parts),
+        dates=sorted(e.review.created_at for e in parts if e.review.created_at and e.said),
         voices={Polarity.POSITIVE: frozenset(praising), Polarity.NEGATIVE: frozenset(complaining)},
     )
 

@@ -117,8 +117,8 @@ def _needed(
 ) -> Iterator[int]:
     """Each side's largest in the group, spread over topics, and any hazards."""
     table, rows = group.table, group.rows[labels[group.rows] >= 0]
-    voiced = np.unique(labels[rows] << 32 | table.voices[rows])
-    sizes = np.bincount(voiced >> 32)
+    voiced = np.sort(labels[rows] << 32 | table.voices[rows])
+    sizes = np.bincount(voiced[np.diff(voiced, prepend=-1) > 0] >> 32)
     is_aspect = group.aspect != OVERALL
     most = int(share * _SEEDS_A_SIDE[is_aspect, group.rating != ALL_RATINGS])
     # What one reviewer says is stated only where there is little else.

@@ -1,7 +1,7 @@
 """Count who makes each point. An opinion counts for every point that it makes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,9 +12,10 @@ from worker.pipeline.cache import Workspace
 from worker.pipeline.memory import Memory
 from worker.pipeline.table import OpinionTable, Rows
 from worker.pipeline.values import KeyPoint, Opinion, first_of_each_voice
-from worker.pipeline.verify.support import has_figures, keeps_figures, pair_of, supported
+from worker.pipeline.verify import nearness
+from worker.pipeline.verify.support import pair_of, supported
 
-_SURE, _LIKELY, _DOUBTFUL = 0.08, 0.04, -0.1
+_SURE, _LIKELY = 0.08, 0.04
 """Margins within a point's reach."""
 PLAIN = 0.6
 """An opinion whose side the reader is less sure of often says the opposite."""
@@ -37,7 +38,8 @@ def makers(
 ) -> dict[KeyPoint, tuple[Opinion, ...]]:
     """The matcher proposes, and the verifier checks a sample. Unless that bears the matcher out,
     the verifier goes through the closest, and only those that it passes are counted."""
-    near = dict(zip(points, _near(points, table), strict=True))
+    pairs = zip(points, nearness.near(points, table, workspace.memory), strict=True)
+    near = {point: _judged(*its, table) for point, its in pairs}
     samples = {point: _sample(its) for point, its in near.items()}
     passed = _passed(samples, table, workspace)
     # A quote says more than a clause does, so a text that is merely like it may say less.
@@ -74,19 +76,9 @@ def _sample(near: _Near) -> Rows:
     return near.likely[np.arange(_SAMPLE) * len(near.likely) // _SAMPLE]
 
 
-def _near(points: Sequence[KeyPoint], table: OpinionTable) -> Iterator[_Near]:
-    if not points:
-        return
-    cosines = np.array([each.meaning.vector for each in points]) @ table.vectors.T
-    for point, its in zip(points, cosines, strict=True):
-        margins = (its - point.meaning.reach).round(4)
-        rows = np.flatnonzero((margins >= _DOUBTFUL) & table.is_on(point.polarity))
-        if has_figures(point.text):
-            rows = rows[np.array([keeps_figures(e.text, point.text) for e in table.at(rows)], bool)]
-        rows = rows[np.argsort(-margins[rows], kind="stable")]
-        exact = margins[rows].astype(float)
-        is_likely = (exact >= _LIKELY) & (table.strengths[rows] >= PLAIN)
-        yield _Near(rows, rows[is_likely], exact[is_likely] >= _SURE)
+def _judged(rows: Rows, margins: nearness.Margins, table: OpinionTable) -> _Near:
+    is_likely = (margins >= _LIKELY) & (table.strengths[rows] >= PLAIN)
+    return _Near(rows, rows[is_likely], margins[is_likely] >= _SURE)
 
 
 def counted(point: KeyPoint, opinions: tuple[Opinion, ...], memory: Memory) -> KeyPoint:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from worker.pipeline.memory import Memory
 from worker.pipeline.points.seeds import FEW_REVIEWERS
-from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Polarity, citable
+from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Opinion, Polarity, citable
 from worker.pipeline.write.ranking import SPLIT_SHARE, Item, ranked_items
 from worker.pipeline.write.speakable import is_sure, needed_quotes
 from worker.pipeline.write.themes import Theme, themes
@@ -41,8 +42,8 @@ class Plan:
         return tuple(each for each in self.points if each in listed)
 
 
-def plan(group: Group, product_points: Sequence[KeyPoint], *, in_prose: bool) -> Plan:
-    points = _points_in(group, product_points)
+def plan(group: Group, points: Sequence[KeyPoint], *, in_prose: bool) -> Plan:
+    """From the `points_in` the group."""
     reviewers = group.table.count_voices(group.rows)
     praise, complaint = (len(group.voices[side]) for side in (Polarity.POSITIVE, Polarity.NEGATIVE))
     side = Polarity.POSITIVE if praise >= complaint else Polarity.NEGATIVE
@@ -97,16 +98,20 @@ def _least(reviewers: int) -> float:
     return max(1 + (reviewers > FEW_REVIEWERS), _LEAST_SHARE * reviewers)
 
 
-def _points_in(group: Group, points: Sequence[KeyPoint]) -> list[KeyPoint]:
+def points_in(group: Group, points: Sequence[KeyPoint], memory: Memory) -> list[KeyPoint]:
     """One statement has one count: a group takes the members that fall in it."""
     narrowed = (
-        replace(point, members=tuple([m for m in point.members if m.review.stars == group.rating]))
+        replace(point, members=memory.recall(_rated, point.members, group.rating))
         if group.rating != ALL_RATINGS
         else point
         for point in points
         if group.aspect == OVERALL or group.aspect in point.aspects
     )
     return sorted((each for each in narrowed if each.members), key=lambda p: -len(p.members))
+
+
+def _rated(members: Sequence[Opinion], stars: int) -> tuple[Opinion, ...]:
+    return tuple(each for each in members if each.review.stars == stars)
 
 
 def _hazards(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[Item]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from worker.pipeline.cache import Workspace
+from worker.pipeline.memory import Memory
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.values import Group, KeyPoint, Summary
 from worker.pipeline.write.chat import rewritten
-from worker.pipeline.write.plan import plan
+from worker.pipeline.write.plan import plan, points_in
 from worker.pipeline.write.prose import as_prose
 from worker.pipeline.write.quotes import as_quotes
 from worker.pipeline.write.sentences import fitted
@@ -21,7 +22,7 @@ def write(
     workspace: Workspace,
 ) -> list[Summary]:
     with workspace.stopwatch.timing("write"):
-        summaries = [_summary(group, points, recipe, safety) for group in groups]
+        summaries = [_recalled(each, points, recipe, safety, workspace.memory) for each in groups]
     if recipe.profile != "fluent":
         return summaries
     prose = [each for each in summaries if any(s.generated for s in each.sentences)]
@@ -29,9 +30,18 @@ def write(
     return [edited.get(each, each) for each in summaries]
 
 
-def _summary(group: Group, points: Sequence[KeyPoint], recipe: Recipe, safety: Safety) -> Summary:
+def _recalled(
+    group: Group, product_points: Sequence[KeyPoint], recipe: Recipe, safety: Safety, memory: Memory
+) -> Summary:
+    """An update changes few groups. A memory serves one recipe."""
     if len(group.reviews) < recipe.min_reviews:
         return Summary(group=group, key_points=(), sentences=())
+    points = points_in(group, product_points, memory)
+    key = _written, group, *(each.content for each in points)
+    return memory.kept(key, lambda: _written(group, points, recipe, safety))
+
+
+def _written(group: Group, points: Sequence[KeyPoint], recipe: Recipe, safety: Safety) -> Summary:
     in_prose = recipe.wants_prose(group.aspect, group.rating)
     planned = plan(group, points, in_prose=in_prose)
     wording = as_prose if in_prose else as_quotes
