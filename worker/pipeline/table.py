@@ -31,10 +31,10 @@ class OpinionTable:
 
     @classmethod
     def of(cls, opinions: Sequence[Opinion], memory: Memory) -> "OpinionTable":
-        table = memory.kept(cls, cls)
+        table = memory.kept("table", cls)
         new = [each for each in opinions if each not in table._row_of]
         if len(table.opinions) + len(new) > (1 + _MOST_GONE) * len(opinions):
-            table, new = memory.keep(cls, cls()), list(opinions)
+            table, new = memory.keep("table", cls()), list(opinions)
         table._row_of.update(zip(new, count(len(table.opinions))))
         table.opinions += new
         table.places = np.full(len(table.opinions), GONE)
