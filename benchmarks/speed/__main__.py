@@ -1,19 +1,31 @@
 """How fast revsum is, beside the paper's extraction on the same machine.
 
-    python -m benchmarks.speed DATA [--part NAME ...] [--every N] [--shortest]
+    python -m benchmarks.speed DATA [--part NAME ...] [--every N] [--workers N]
 
 DATA holds the folders `paper`, `computers` and `clothing`; docs/speed.md says what they are. Each
 timed run has a process and an empty SQLite database of its own, and includes loading its models.
 """
 
 import argparse
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from statistics import median
 
-from benchmarks.speed import baseline, precision, reviews, startup
-from benchmarks.speed.runs import Run, in_new_process, timed_run
+from benchmarks.speed import baseline, fleet, precision, reviews, startup
+from benchmarks.speed.runs import Run, Update, in_new_process, timed_run
 
-PARTS = ("fused", "fast", "auto", "precision", "startup", "catalogue", "large")
+PARTS = (
+    "fused",
+    "fast",
+    "auto",
+    "precision",
+    "startup",
+    "updates",
+    "catalogue",
+    "catalogue-fused",
+    "large",
+)
 LARGE = 50_000
 
 
@@ -25,6 +37,20 @@ def show(name: str, run: Run) -> None:
     )
     stages = sorted(run.stage_seconds.items(), key=lambda stage: -stage[1])
     print("  " + ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages), flush=True)
+    if run.updates:
+        show_updates("to a warm worker", run.updates, run)
+        show_updates("to one that does not remember the product", run.cold_updates, run)
+
+
+def show_updates(whom: str, updates: Sequence[Update], run: Run) -> None:
+    seconds, rows = zip(*updates, strict=True)
+    print(
+        f"  one new review {whom}, {len(updates)} times: median {median(seconds):.2f} s "
+        f"(1/{run.seconds / median(seconds):.0f} of the first run), longest {max(seconds):.2f} s; "
+        f"median {median(rows):,.0f} rows, most {max(rows):,}, "
+        f"{sum(each >= 1000 for each in rows)} of 1,000 or more",
+        flush=True,
+    )
 
 
 class Ipad:
@@ -47,17 +73,19 @@ class Ipad:
 
     @cached_property
     def _fused(self) -> Run:
-        return timed_run(self.records, profile="fused", aspects="paper", updates=reviews.updates())
+        return self._timed("fused")
+
+    def _timed(self, profile: str) -> Run:
+        updates = reviews.updates(self._data)
+        return timed_run(self.records, profile=profile, aspects="paper", updates=updates)
 
     def fused(self) -> None:
         slow, run = self.baseline_seconds, self._fused
         show("fused", run)
         print(f"  {slow / run.seconds:.0f} times faster than the baseline")
-        share = slow / run.update_seconds
-        print(f"one new review: median {run.update_seconds:.2f} s, 1/{share:,.0f} of the baseline")
 
     def fast(self) -> None:
-        slow, run = self.baseline_seconds, timed_run(self.records, profile="fast", aspects="paper")
+        slow, run = self.baseline_seconds, self._timed("fast")
         show("fast", run)
         print(f"  {slow / run.seconds:.0f} times faster than the baseline")
 
@@ -67,25 +95,35 @@ class Ipad:
         print(f"  {run.seconds / self._fused.seconds:.2f} times the time of the paper's aspects")
 
 
-def compare(name: str, run: Run, other_name: str, other: Run) -> None:
-    show(other_name, other)
-    show(name, run)
-    print(f"  {run.seconds / other.seconds:.2f} times the time of {other_name}")
+def updates(data: Path) -> None:
+    records, medians = reviews.computers(data), []
+    for count in (2000, 20_000):
+        run = timed_run(records[:count], updates=reviews.updates(data))
+        show("fused, auto aspects", run)
+        medians.append(median(each.seconds for each in run.updates))
+    print(f"  an update takes {medians[1] / medians[0]:.2f} times as long on the larger")
 
 
-def catalogue(data: Path, every: int) -> None:
+def catalogue(data: Path, profile: str, every: int, workers: int) -> None:
     records = reviews.clothing(data, every)
-    apart = timed_run(records, profile="fast")
-    together = timed_run(reviews.as_one_product(records), profile="fast")
     count = len({each["product_id"] for each in records})
-    compare(f"{count:,} clothing products", apart, "the same as one product", together)
+    together = fleet.seconds_with_workers(reviews.as_one_product(records), profile, workers)
+    print(f"{profile}: {len(records):,} reviews as one product in {together:.0f} s", flush=True)
+    apart = fleet.seconds_with_workers(records, profile, workers)
+    print(
+        f"  as {count:,} products in {apart:.0f} s, {len(records) / apart:.1f} reviews a second, "
+        f"{apart / together:.2f} times as long",
+        flush=True,
+    )
 
 
-def large(data: Path, *, shortest: bool) -> None:
-    records = reviews.computers(data, LARGE, shortest=shortest)
-    tenth = timed_run(records[: LARGE // 10], profile="fused", aspects="paper")
-    whole = timed_run(records, profile="fused", aspects="paper")
-    compare("one large product", whole, "a tenth of it", tenth)
+def large(data: Path) -> None:
+    records = reviews.computers(data)
+    runs = []
+    for count in (LARGE // 10, LARGE):
+        runs.append(timed_run(records[:count], profile="fused", aspects="paper"))
+        show("fused", runs[-1])
+    print(f"  {runs[1].seconds / runs[0].seconds:.2f} times the time of the smaller")
 
 
 def main() -> None:
@@ -93,7 +131,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--every", type=int, default=1, help="take every Nth clothing product")
-    parser.add_argument("--shortest", action="store_true", help="a large product of short reviews")
+    parser.add_argument("--workers", type=int, default=1, help="Celery workers, for the catalogue")
     given = parser.parse_args()
     ipad = Ipad(given.data)
     parts = {
@@ -102,8 +140,10 @@ def main() -> None:
         "auto": ipad.auto,
         "precision": lambda: in_new_process(precision.report, ipad.records),
         "startup": startup.report,
-        "catalogue": lambda: catalogue(given.data, given.every),
-        "large": lambda: large(given.data, shortest=given.shortest),
+        "updates": lambda: updates(given.data),
+        "catalogue": lambda: catalogue(given.data, "fast", given.every, given.workers),
+        "catalogue-fused": lambda: catalogue(given.data, "fused", given.every, given.workers),
+        "large": lambda: large(given.data),
     }
     for name in given.part or PARTS:
         parts[name]()

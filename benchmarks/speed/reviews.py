@@ -6,10 +6,11 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import product
 from pathlib import Path
 
 Records = list[dict[str, str]]
+
+_UPDATES = 24
 
 
 def ipad(data: Path) -> Records:
@@ -17,13 +18,13 @@ def ipad(data: Path) -> Records:
         return _distinct(file)
 
 
-def computers(data: Path, count: int, *, shortest: bool) -> Records:
-    """A seeded draw from all of them, or the shortest in a seeded order."""
+def computers(data: Path) -> Records:
+    """All of them, as one product, in a seeded order."""
     lines = []
     for path in sorted((data / "computers").glob("*.json.gz")):
         lines += gzip.decompress(path.read_bytes()).splitlines()
-    records = sorted(_distinct(lines), key=lambda each: len(each["text"]))
-    return random.Random(0).sample(records[:count] if shortest else records, count)
+    records = _distinct(lines)
+    return random.Random(0).sample(records, len(records))
 
 
 def clothing_products(path: Path) -> list[Records]:
@@ -52,25 +53,9 @@ def as_one_product(records: Records) -> Records:
     return [{**each, "product_id": "one"} for each in records]
 
 
-def updates() -> Records:
-    """Twenty made-up reviews, each on two of the paper's aspects."""
-    firsts = (
-        ("5", "The battery lasts through a whole weekend of reading"),
-        ("4", "The screen is sharp enough for small print"),
-        ("3", "The speaker is tinny at full volume"),
-        ("2", "The battery drains far too fast in standby"),
-        ("1", "The screen flickers badly every few minutes"),
-    )
-    seconds = (
-        "the wifi keeps dropping upstairs",
-        "the camera takes decent pictures",
-        "the processor feels quick in games",
-        "the memory fills up too soon",
-    )
-    return [
-        _record(f"new-{number}", f"{first}, and {second}.", rating)
-        for number, ((rating, first), second) in enumerate(product(firsts, seconds))
-    ]
+def updates(data: Path) -> Records:
+    """The last of `computers`, which no timed product holds, as new reviews."""
+    return [{**e, "review_id": f"new-{e['review_id']}"} for e in computers(data)[-_UPDATES:]]
 
 
 def _distinct(lines: Iterable[str | bytes]) -> Records:
