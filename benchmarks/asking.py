@@ -13,7 +13,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from revsum import ReadOptions, Revsum
+from revsum import Revsum
 
 
 def main() -> None:
@@ -25,8 +25,7 @@ def main() -> None:
     abstained: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder, Revsum(f"sqlite:///{folder}/ask.db") as service:
         for product in products:
-            options = ReadOptions(columns=product.get("columns", {}))
-            service.ingest(data / product["file"], options=options)
+            service.ingest(data / product["file"])
             review_count = service.ask(product["id"], "Is it good?").review_count
             seconds, cpu_seconds = [], []
             for kind in ("answered", "unanswered"):

@@ -51,7 +51,7 @@ class StoredReview:
     created_at: datetime | None
     version: str | None
     matches: tuple[Match, ...]
-    """The places in `text` that the search matches."""
+    """The places in `text` that the search matches, to the ends of their words."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -101,7 +101,7 @@ def list_reviews(
     page = fitting.where(has_stars(wanted.rating)) if wanted.rating else fitting
     page = page.order_by(*(each.nulls_last() for each in ORDERS[order]), reviews.c.review_id)
     undated = count.filter(shown, reviews.c.created_at.is_(None))
-    patterns = [re.compile(_pattern(term)) for term in terms_of(wanted.search)]
+    patterns = [re.compile(f"{_pattern(term)}[A-Za-z]*") for term in terms_of(wanted.search)]
     with database.read() as connection:
         product = connection.execute(products.select().filter_by(product_id=product_id)).first()
         if product is None:

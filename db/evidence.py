@@ -130,10 +130,12 @@ def read_evidence_page(
         ids = everything.with_only_columns(review_id).distinct().order_by(review_id)
         page = everything.where(review_id.in_(ids.offset(start).limit(limit).correlate(None)))
         evidence = _evidence(connection, product_id, source, everything, page)
+        if evidence is None:
+            return None
         shown = sa.select(sa.func.count()).where(
             reviews.c.product_id == product_id, ~is_hidden(product_id)
         )
-        return evidence and EvidencePage(
+        return EvidencePage(
             claim=claim,
             evidence=evidence,
             offset=start,

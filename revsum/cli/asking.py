@@ -121,7 +121,7 @@ def _print(text: str, bold: Iterable[tuple[int, int]]) -> None:
 def _print_source(review: Answer | StoredReview) -> None:
     facts = (
         "unrated" if review.rating is None else f"{review.rating:g} out of 5",
-        review.created_at and review.created_at.date().isoformat(),
+        review.created_at.date().isoformat() if review.created_at else None,
         f"review {review.review_id}",
     )
     console().print(plain(f"  {' · '.join(filter(None, facts))}\n"), style="dim", soft_wrap=True)

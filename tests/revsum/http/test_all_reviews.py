@@ -55,7 +55,7 @@ def test_search_finds_the_starts_of_words_in_any_case_and_takes_no_patterns(clie
         assert ids(client, search=search) == expected, search
     first = client.get(API, params={"search": "fit"}).json()["reviews"][0]
     marked = [first["text"][each["start_char"] : each["end_char"]] for each in first["matches"]]
-    assert marked == ["fit", "FIT"]
+    assert marked == ["fits", "FIT"]
 
 
 def test_reviews_are_chosen_by_star_day_and_version_and_sorted(client, stored):

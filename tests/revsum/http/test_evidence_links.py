@@ -114,4 +114,4 @@ def test_outdated_link_with_only_a_position_shows_no_claims_reviews(page, databa
     page.get_by_role("searchbox").fill("batter")
     page.keyboard.press("Enter")
     expect(page.locator(".tally")).to_contain_text("20 of the product's 64 reviews")
-    expect_marked(page, "batter")
+    expect_marked(page, "battery")

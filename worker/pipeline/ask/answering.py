@@ -15,8 +15,10 @@ ASKING_ROLES = (Role.EMBEDDING, Role.RANKER, Role.READER)
 _READ = 30
 # A logistic regression, fitted for the default models on model-labelled answers. The reader alone
 # cannot abstain well: to it, "It does not work" answers "Does it work with Android Auto?".
-_RELEVANCE, _COVERAGE, _MARGIN, _BIAS = 0.32, 2.0, 0.073, -1.06
-_LEAST_SCORE = 0.6
+_RELEVANCE, _COVERAGE, _MARGIN, _BIAS = 0.32, 2.0, 0.094, -1.13
+_WIDEST_MARGIN = 8
+"""The reader is far too sure that a fragment, such as "Easy to install", answers nothing."""
+_LEAST_SCORE = 0.5
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -37,7 +39,8 @@ def answer(question: str, reviews: Sequence[Review], safety: Safety, models: Mod
     best = np.argsort(-fit, kind="stable")[:_READ]
     passages = [retrieved[index] for index in best]
     read = models.answers([question] * len(passages), [each.text for each in passages])
-    odds = np.exp(fit[best] + _MARGIN * np.array([each.margin for each in read]) + _BIAS)
+    margins = np.clip([each.margin for each in read], -_WIDEST_MARGIN, _WIDEST_MARGIN)
+    odds = np.exp(fit[best] + _MARGIN * margins + _BIAS)
     replies = [
         Reply(
             passage=passage,
