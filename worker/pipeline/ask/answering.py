@@ -15,10 +15,10 @@ ASKING_ROLES = (Role.EMBEDDING, Role.RANKER, Role.READER)
 _READ = 30
 # A logistic regression, fitted for the default models on model-labelled answers. The reader alone
 # cannot abstain well: to it, "It does not work" answers "Does it work with Android Auto?".
-_RELEVANCE, _COVERAGE, _MARGIN, _BIAS = 0.32, 2.0, 0.094, -1.13
+_RELEVANCE, _SUBJECT, _MARGIN, _BIAS = 0.33, 2.1, 0.1, -0.8
 _WIDEST_MARGIN = 8
 """The reader is far too sure that a fragment, such as "Easy to install", answers nothing."""
-_LEAST_SCORE = 0.5
+_LEAST_SCORE = 0.4
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -35,7 +35,7 @@ def answer(question: str, reviews: Sequence[Review], safety: Safety, models: Mod
     if not retrieved:
         return []
     relevance = np.array(models.relevance(question, [each.text for each in retrieved]))
-    fit = _RELEVANCE * relevance + _COVERAGE * np.array([each.coverage for each in retrieved])
+    fit = _RELEVANCE * relevance + _SUBJECT * np.array([each.subject for each in retrieved])
     best = np.argsort(-fit, kind="stable")[:_READ]
     passages = [retrieved[index] for index in best]
     read = models.answers([question] * len(passages), [each.text for each in passages])

@@ -35,8 +35,8 @@ Term = Mapping[str, float]
 class Passage:
     review: Review
     span: Span
-    coverage: float
-    """The share of the question's words that it has. Rare words weigh more."""
+    subject: float
+    """How well it has the question's rarest word, which is most often its subject. Up to 1."""
 
     @property
     def text(self) -> str:
@@ -50,6 +50,8 @@ def retrieve(
     said = [_distinct_words(review.text) for review in reviews]
     spread = Counter(word for its in said for word in its)
     terms = _terms(question, spread, models)
+    if not terms:
+        return []
     in_reviews = _matches(terms, said)
     found_in = in_reviews.sum(axis=0)
     rarity = np.log(1 + (len(reviews) - found_in + 0.5) / (found_in + 0.5))
@@ -61,8 +63,11 @@ def retrieve(
             if is_quotable:
                 distinct.setdefault(span.of(review.text).lower(), (review, span))
     places, said = list(distinct.values()), list(map(_distinct_words, distinct))
-    coverage = _matches(terms, said) @ (rarity / rarity.sum())
-    return [Passage(*places[i], float(coverage[i])) for i in _best(coverage, said, _SENTENCES)]
+    matches = _matches(terms, said)
+    return [
+        Passage(*places[index], subject=float(matches[index, rarity.argmax()]))
+        for index in _best(matches @ rarity, said, _SENTENCES)
+    ]
 
 
 def sentences(text: str) -> Iterator[Span]:
