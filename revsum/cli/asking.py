@@ -46,7 +46,7 @@ def ask(
     if report.answers:
         say(searched, stderr=True)
     else:
-        say(f"No review answers that. {searched}", stderr=json)
+        say(f"No review seems to answer that. {searched}", stderr=json)
         say("To look for words instead: revsum reviews PRODUCT --search WORDS", stderr=True)
 
 

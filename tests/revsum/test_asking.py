@@ -70,7 +70,7 @@ def test_it_says_when_nobody_answers(command, database):
         assert command("ask", *asked, "--json").json["answers"] == []
     finished = command("ask", "a", MAC)
     assert finished.status == 0
-    assert "No review answers that. Searched 1 review." in finished.out
+    assert "No review seems to answer that. Searched 1 review." in finished.out
 
 
 def test_hidden_reviews_and_forbidden_words_never_answer(command, database, tmp_path):
