@@ -15,7 +15,7 @@ from db.publishing import replace_rows
 from db.snapshot import Snapshot
 from db.statements import chunks
 from db.tables import cache, products, summaries, work
-from db.withholding import Group
+from db.texts import Group
 from db.work import WorkRow, lock
 
 KEPT = timedelta(days=7)

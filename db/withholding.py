@@ -21,8 +21,7 @@ from db.tables import (
     summaries,
 )
 from db.tables.editing import originals
-from db.texts import ANY_REVIEW, in_groups, key_of, read_stored, rests_on, select_rows
-from db.texts import Group as Group
+from db.texts import ANY_REVIEW, Group, in_groups, key_of, read_stored, rests_on, select_rows
 
 
 def unlink_reviews(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:
