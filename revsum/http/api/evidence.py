@@ -7,7 +7,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from revsum import Opinion
 from revsum.http import cursors
 from revsum.http import parameters as given
 from revsum.http.browsing import AskedReviews
@@ -17,6 +16,19 @@ from revsum.http.parameters import ProductId, Service
 router = APIRouter(tags=["Reviews"])
 
 
+class Opinion(BaseModel):
+    review_id: str = Field(description="The review that it is in.")
+    aspect: str = Field(description="What it is about, or the aspect of the summary asked for.")
+    polarity: str | None = Field(description="Null for the words that a sentence cites.")
+    text: str = Field(description="`review_text` from `start_char` to `end_char`.")
+    start_char: int = Field(description="In code points, from 0.")
+    end_char: int = Field(description="Exclusive.")
+    rating: float | None = Field(description="The review's: 1 to 5, or null if unrated.")
+    title: str = Field(description="The review's. Empty if it has none.")
+    review_text: str = Field(description="The whole review.")
+    created_at: datetime | None = Field(description="The review's, or null if undated.")
+
+
 class OpinionPage(BaseModel):
     revision: int = Field(description="Positions hold for this revision of the product only.")
     text: str | None = Field(description="The key point or sentence, if one was asked for.")
@@ -24,8 +36,8 @@ class OpinionPage(BaseModel):
     sentence_review_count: int | None = Field(
         description="For a sentence, all the reviews behind it. Those that it cites are a sample."
     )
-    opinions: list[Opinion]
-    next_cursor: str | None
+    opinions: list[Opinion] = Field(description="This page, in order of review and place.")
+    next_cursor: str | None = Field(description="For the next page. Null on the last.")
 
 
 class SearchMatch(BaseModel):
@@ -89,6 +101,6 @@ def list_opinions(
         text=found.text,
         sentence_review_count=found.sentence_review_count,
         review_count=found.review_count,
-        opinions=opinions,
+        opinions=[Opinion.model_validate(each, from_attributes=True) for each in opinions],
         next_cursor=following,
     )
