@@ -8,8 +8,7 @@ import sqlalchemy as sa
 from pydantic import with_config
 
 from db.connection import Database
-from db.overviews import ProductOverview as ProductOverview
-from db.overviews import overviews
+from db.overviews import ProductOverview, overviews
 from db.ranking import UNRANKED, shelf_id
 from db.statements import now
 from db.tables import products, work

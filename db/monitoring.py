@@ -10,10 +10,7 @@ import sqlalchemy as sa
 from db.connection import Database
 from db.recipes import RecipeBody
 from db.statements import chunks, now, upsert
-from db.status import Failure as Failure
-from db.status import FinishedJob as FinishedJob
-from db.status import LiveWorker, Retry, RunningJob, Stall
-from db.status import Status as Status
+from db.status import Failure, FinishedJob, LiveWorker, Retry, RunningJob, Stall, Status
 from db.tables import attempts, products, recipes, reviews, work, workers
 from db.work import is_claimable, state_at
 

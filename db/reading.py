@@ -7,10 +7,7 @@ import sqlalchemy as sa
 from db.connection import Database
 from db.plain_product import read_plain_product
 from db.recipes import Discovered, RecipeBody
-from db.results import Citation as Citation
-from db.results import KeyPoint as KeyPoint
-from db.results import Product as Product
-from db.results import Summary as Summary
+from db.results import Citation, KeyPoint, Product, Summary
 from db.tables import products, recipes, reviews, work
 
 _PAGE = 1000

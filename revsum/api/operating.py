@@ -1,11 +1,8 @@
 """Watch the queue, and fill it again."""
 
-from pydantic_core import to_json
-
 from db import monitoring, reading, requeueing, schema
-from db.plain_product import read_plain_product
-from db.status import Retry
-from revsum.api.checks import checked_aspect, checked_id, no_product
+from db.status import Failure, FinishedJob, Retry, Status
+from revsum.api.checks import checked_id, no_product
 from revsum.api.connected import Connected
 from revsum.errors import public_errors
 from revsum.treatment import Treatment, recipe_choice
@@ -18,7 +15,7 @@ class Operating(Connected):
         schema.upgrade(self._unchecked)
 
     @public_errors()
-    def status(self) -> monitoring.Status:
+    def status(self) -> Status:
         return monitoring.read_status(self._database, self._fingerprint)
 
     @public_errors()
@@ -27,23 +24,12 @@ class Operating(Connected):
         self._database.ping()
 
     @public_errors()
-    def show_json(
-        self, product_id: str, *, aspect: str | None = None, rating: int | None = None
-    ) -> bytes:
-        """What `show` gives, as the HTTP API sends it. It is quicker than `show`."""
-        aspect = None if aspect is None else checked_aspect(aspect)
-        product = read_plain_product(self._database, checked_id(product_id), aspect, rating)
-        if product is None:
-            raise no_product(product_id)
-        return to_json(product)
-
-    @public_errors()
-    def recent_jobs(self, limit: int = 1000) -> list[monitoring.FinishedJob]:
+    def recent_jobs(self, limit: int = 1000) -> list[FinishedJob]:
         """How the latest jobs ended and how long they took, newest first."""
         return monitoring.recent_jobs(self._database, limit)
 
     @public_errors()
-    def failed(self, *, after: str = "", limit: int | None = None) -> list[monitoring.Failure]:
+    def failed(self, *, after: str = "", limit: int | None = None) -> list[Failure]:
         """The products that have used up their attempts, in order of id."""
         return monitoring.read_failures(self._database, after and checked_id(after), limit)
 

@@ -3,7 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pydantic_core import to_json
+
 from db import feed, reading, renaming
+from db.plain_product import read_plain_product
+from db.results import Product
 from revsum.api.checks import checked_aspect, checked_id, no_product
 from revsum.api.connected import Connected
 from revsum.errors import public_errors
@@ -15,7 +19,7 @@ class Reading(Connected):
     @public_errors()
     def show(
         self, product_id: str, *, aspect: str | None = None, rating: int | None = None
-    ) -> reading.Product:
+    ) -> Product:
         """A product's summaries, with their key points and citations.
 
         With an aspect or a rating, only the summaries that have it.
@@ -25,6 +29,17 @@ class Reading(Connected):
         if product is None:
             raise no_product(product_id)
         return product
+
+    @public_errors()
+    def show_json(
+        self, product_id: str, *, aspect: str | None = None, rating: int | None = None
+    ) -> bytes:
+        """What `show` gives, as the HTTP API sends it. It is quicker than `show`."""
+        aspect = None if aspect is None else checked_aspect(aspect)
+        product = read_plain_product(self._database, checked_id(product_id), aspect, rating)
+        if product is None:
+            raise no_product(product_id)
+        return to_json(product)
 
     @public_errors()
     def aspects(self, product_id: str) -> tuple[Aspect, ...]:
@@ -37,7 +52,7 @@ class Reading(Connected):
             parts[becomes.get(aspect.name, aspect.name)].append(aspect)
         return tuple(_as_one(name, its) for name, its in parts.items() if name)
 
-    def export(self) -> Iterator[reading.Product]:
+    def export(self) -> Iterator[Product]:
         """Every product, in order of id."""
         with public_errors():
             for product_id in reading.product_ids(self._database):

@@ -1,6 +1,5 @@
 """`alerts`, `acknowledge` and `trends`."""
 
-from collections.abc import Callable
 from typing import Annotated, Literal
 
 import typer
@@ -79,6 +78,3 @@ def trends(
     from revsum.cli.trend_view import print_trend
 
     print_trend(trend, aspect and aspect.lower())
-
-
-COMMANDS: list[Callable[..., None]] = [alerts, acknowledge, trends]

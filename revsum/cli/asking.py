@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -129,6 +129,3 @@ def _print_source(review: Answer | StoredReview) -> None:
 
 def _hidden(count: int) -> str:
     return f" {count:,} more {'is' if count == 1 else 'are'} hidden." if count else ""
-
-
-COMMANDS: list[Callable[..., None]] = [ask, reviews]

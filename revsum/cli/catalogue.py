@@ -1,6 +1,5 @@
 """`products` and `compare`."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -90,6 +89,3 @@ def _why_none(totals: "CatalogueTotals", category: str | None, aspect: str | Non
             named = ", ".join(list(there)[:_CHOICES_NAMED])
             return f"No product matches. The commonest {kind} are: {named}."
     return "No product matches."
-
-
-COMMANDS: list[Callable[..., None]] = [products, compare]

@@ -31,19 +31,44 @@ app = typer.Typer(
 app.command(
     "run",
     help="Ingest files, then summarise and show their products. With no file, all that is due.",
+    rich_help_panel="Load",
 )(loading.load)
-app.command("ingest", help="Store files' reviews and queue their products.")(loading.load)
+app.command(
+    "ingest", help="Store files' reviews and queue their products.", rich_help_panel="Load"
+)(loading.load)
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Read": [reading.show, aspects.aspects, opinions.opinions, reading.export, reading.changes],
-    "Explore": [*catalogue.COMMANDS, *alerts.COMMANDS, *asking.COMMANDS],
-    "Edit": [*drafts.COMMANDS, *editing.COMMANDS],
-    "Operate": [operating.worker, operating.status, operating.failed, operating.requeue],
+    "Read": [reading.show, asking.reviews, opinions.opinions, reading.export, reading.changes],
+    "Explore": [
+        catalogue.products,
+        catalogue.compare,
+        alerts.trends,
+        alerts.alerts,
+        alerts.acknowledge,
+        asking.ask,
+    ],
+    "Edit": [
+        aspects.aspects,
+        editing.sentences,
+        editing.leave_out,
+        editing.put_back,
+        editing.history,
+        editing.pin,
+        editing.unpin,
+        editing.pins,
+    ],
     "Take down": [takedowns.delete, takedowns.hide, takedowns.unhide, takedowns.hidden],
+    "Operate": [
+        serving.serve,
+        operating.worker,
+        operating.status,
+        operating.failed,
+        drafts.diff,
+        operating.requeue,
+    ],
 }
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
-app.command(rich_help_panel="Operate")(serving.serve)
 app.command(rich_help_panel="Models")(evaluating.evaluate)
 app.add_typer(training.train, name="train", rich_help_panel="Models")
 

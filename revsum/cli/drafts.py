@@ -1,6 +1,5 @@
 """`diff`."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -57,6 +56,3 @@ def diff(
         say(f"revsum: {product_id} failed: {cause}", stderr=True)
     if found.failed:
         raise typer.Exit(1)
-
-
-COMMANDS: list[Callable[..., None]] = [diff]

@@ -1,6 +1,5 @@
 """The history, pins and left-out sentences. Edits take effect at once, with no worker."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -150,6 +149,3 @@ def _say_published(
         say(f"{done}. It is hidden, and shows nothing until: revsum unhide")
     else:
         say(f"{done}. It has no text now.")
-
-
-COMMANDS: list[Callable[..., None]] = [history, pin, unpin, pins, sentences, leave_out, put_back]

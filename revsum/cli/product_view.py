@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from db.reading import Product, Summary
+from db.results import Product, Summary
 from revsum.cli.terminal import console, counted, named, plain, unread_notice
 
 _BAR = 20
