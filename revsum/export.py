@@ -9,9 +9,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import TextIO
 
-from db.reading import Product, Summary
+from db.results import Product, Summary
 from revsum.errors import InputError
 
+_LAST_COLUMNS = ("category", "product_name", "unread_count", "pin", "no_text_reason")
+"""Programs count a CSV file's columns, so a new one goes at the end."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -44,8 +46,7 @@ def reporting(path: Path) -> Iterator[None]:
 def write_json_lines(products: Iterable[Product], file: TextIO) -> None:
     for product in products:
         for summary in product.summaries:
-            labels = {"category": product.category, "product_name": product.name}
-            line = to_json(asdict(summary) | labels)
+            line = to_json(asdict(summary) | _labels(product))
             # Legal inside a JSON string, but some readers end a line there.
             file.write(
                 line.translate({0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}) + "\n"
@@ -54,13 +55,19 @@ def write_json_lines(products: Iterable[Product], file: TextIO) -> None:
 
 def write_csv(products: Iterable[Product], file: TextIO) -> None:
     """Key points and citations do not fit a cell, so only JSON Lines has them."""
-    names = [each.name for each in fields(Summary) if each.name not in ("key_points", "citations")]
+    apart = ("key_points", "citations", *_LAST_COLUMNS)
+    names = [*(each.name for each in fields(Summary) if each.name not in apart), *_LAST_COLUMNS]
     writer = csv.writer(file)
-    writer.writerow([*names, "category", "product_name"])
+    writer.writerow(names)
     for product in products:
+        labels = _labels(product)
         for summary in product.summaries:
-            values = [*(getattr(summary, name) for name in names), product.category, product.name]
+            values = (labels[name] if name in labels else getattr(summary, name) for name in names)
             writer.writerow(map(_cell, values))
+
+
+def _labels(product: Product) -> dict[str, str | None]:
+    return {"category": product.category, "product_name": product.name}
 
 
 def _cell(value: object) -> object:

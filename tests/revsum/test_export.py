@@ -37,6 +37,21 @@ def test_both_formats_hold_every_summary(command, database, monkeypatch):
     }
 
 
+def test_csv_columns_keep_the_places_that_they_had_in_release_a86ce15(command, database):
+    released = (
+        "product_id,aspect,rating,text,review_count,positive_count,negative_count,mean_rating,"
+        "predicted_stars,sentiment_score,rouge1_precision,rouge1_recall,rouge2_precision,"
+        "rouge2_recall,support_score,profile,fingerprint,revision,updated_at,category"
+    )
+    store(database, [review("a", "r1", category="toys")])
+    drain(database)
+
+    header, first, *_ = csv.reader(io.StringIO(command("export", "--format", "csv").out))
+
+    assert ",".join(header) == f"{released},product_name,unread_count,pin,no_text_reason"
+    assert first[-5:] == ["toys", "", "0", "", ""]
+
+
 def test_csv_cells_cannot_be_formulas(command, database):
     store(database, [review("=1+1", "r", category="@SUM(A1)")])
     drain(database)
