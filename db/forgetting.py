@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from db.retracting import forget_aspects
 from db.tables import opinions, reviews, summaries, work
+from db.tables.alerting import alerts
 
 _APOSTROPHE = "['’´`]?"
 _LETTER = r"[^\W\d_]"
@@ -45,7 +46,7 @@ def forget_words(connection: sa.Connection, product_id: str, gone: Collection[st
     ]
     its = work.update().filter_by(product_id=product_id)
     connection.execute(its.values(discovered={**discovered, "aspects": kept}))
-    for table in (summaries, opinions):
+    for table in (summaries, opinions, alerts):
         connection.execute(
             table.delete().where(table.c.product_id == product_id, table.c.aspect.in_(names))
         )

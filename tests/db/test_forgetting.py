@@ -3,6 +3,7 @@ import pytest
 from db.reading import discovered_of, read_product
 from db.removal import delete_reviews
 from db.tables import work
+from tests.support.alerts import burst, steady
 from tests.support.catalogue import (
     ScriptedModels,
     deletion,
@@ -11,6 +12,7 @@ from tests.support.catalogue import (
     refresher_of,
     review,
     reviews_of,
+    rows,
     store,
     tables_holding,
 )
@@ -67,6 +69,15 @@ def test_an_aspect_goes_with_the_last_review_that_named_it(database, due, remove
 def test_a_running_job_does_not_bring_the_aspect_back(database, due):
     models = ScriptedModels(once(lambda: delete_reviews(database, "a", IDS)))
     assert refresher_of(database, models).refresh()[0].outcome == "published"
+    assert tables_holding(database, WORD) == set()
+
+
+def test_an_alert_on_an_aspect_goes_with_its_name(database):
+    store(database, [*steady(), *burst("The hinge is terrible."), NAMING[0]], aspects="auto")
+    discover(database, {"name": WORD, "terms": ["hinge"]})
+    drain(database)
+    assert WORD in [each.aspect for each in rows(database, "alerts")]
+    delete_reviews(database, "a", IDS)
     assert tables_holding(database, WORD) == set()
 
 

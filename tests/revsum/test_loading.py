@@ -38,12 +38,12 @@ def test_run_shows_the_products_and_a_second_run_changes_nothing(command, models
     first = command("run", EXAMPLE)
     assert first.status == 0
     assert "demo-tablet · 70 reviews · 3.7 out of 5" in first.out
-    assert "150 added" in first.err
+    assert "151 added" in first.err
     stored = command("show", "demo-tablet", "--json").json
     models.calls.clear()
     second = command("run", EXAMPLE)
     assert (second.out, dict(models.calls)) == (first.out, {})
-    assert "150 unchanged" in second.err
+    assert "151 unchanged" in second.err
     assert command("show", "demo-tablet", "--json").json == stored
 
 

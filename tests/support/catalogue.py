@@ -30,7 +30,15 @@ OPINIONS = [
 SECRET = "The camera is wonderful for photographing zanzibar marmosets."
 """The only opinion on its subject, so that it is quoted. No other text has `SECRET_WORD`."""
 SECRET_WORD = "zanzibar"
-PUBLISHED = ("opinions", "summaries", "key_points", "key_point_reviews", "citations")
+PUBLISHED = (
+    "opinions",
+    "summaries",
+    "key_points",
+    "key_point_reviews",
+    "citations",
+    "alerts",
+    "alert_reviews",
+)
 
 
 def review(product_id, review_id, text="The battery is great.", rating=5, **fields):

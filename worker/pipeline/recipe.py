@@ -21,6 +21,7 @@ from worker.pipeline.values import ALL_RATINGS, OVERALL
 VERSIONS = {
     "read": "read 1",
     "aspects": "aspects 1",
+    "alerts": "alerts 1",
     "points": "points 1",
     "verify": "verify 1",
     "write": "write 1",

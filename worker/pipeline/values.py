@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from worker.pipeline.alerts.finding import Alert
+    from worker.pipeline.alerts.values import Alert
     from worker.pipeline.table import OpinionTable, Rows
 
 Vectors: TypeAlias = "NDArray[np.float32]"

@@ -8,17 +8,20 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.alerts import ON_A_NEW_TOPIC, ON_AN_ASPECT, burst, steady
 from tests.support.pipeline import summarised, workspace_of
 from tests.support.stand_in import StandInModels
 from worker.pipeline.cache import digest
 from worker.pipeline.recipe import VERSIONS
+from worker.pipeline.values import Review
 
 DIGESTS = {
-    "read 1": "66ccbcfc454f",
-    "aspects 1": "2cd1d8c95f95",
-    "points 1": "acb006dc5556",
-    "verify 1": "7fa123599559",
-    "write 1": "177248786512",
+    "read 1": "9d1784aa9a5d",
+    "aspects 1": "ba716edc231b",
+    "alerts 1": "684c9a0903e1",
+    "points 1": "b56bd3b665a3",
+    "verify 1": "a6f71a53999e",
+    "write 1": "d7b63f66b3e9",
     "paper 1": "943c048005c8",
 }
 
@@ -39,9 +42,15 @@ def outputs():
         *reviews, workspace=workspace_of(Recording()), profile="fused", aspects="auto"
     )
     points = [each for summary in result.summaries for each in summary.key_points]
+    changes = [*steady(), *burst(ON_AN_ASPECT), *burst(ON_A_NEW_TOPIC, prefix="other")]
+    dated = [Review(review_id=e.review_id, text=e.text, created_at=e.created_at) for e in changes]
     return {
         "read": [(each.span, each.polarity, each.topics, each.clarity) for each in result.opinions],
         "aspects": [each.aspects for each in result.opinions],
+        "alerts": [
+            (each.topic, [opinion.review.review_id for opinion in each.opinions], each.out_of)
+            for each in (*result.alerts, *summarised(*dated).alerts)
+        ],
         "points": prompts,
         "verify": [(each.text, [m.review.review_id for m in each.members]) for each in points],
         "write": [each.text for each in result.summaries],

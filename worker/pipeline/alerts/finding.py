@@ -14,8 +14,6 @@ from worker.pipeline.points.quoting import quote
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Opinion, Polarity, Review, Vectors, citable
 
-__all__ = ["Alert", "find_alerts"]
-
 _TOPIC_CHARS = 100
 
 
