@@ -22,6 +22,13 @@ from db.tables.editing import left_out, originals, pins
 from db.texts import Group, Text, TextRows, group_of, in_groups, select_rows
 from db.work import lock
 
+_HAS_EDITS = sa.union_all(
+    *(
+        sa.select(table.c.product_id).filter_by(product_id=sa.bindparam("product_id"))
+        for table in (hides, pins, left_out, originals)
+    )
+).limit(1)
+
 
 class Edits:
     """One product's. An edit follows its aspect to a new name, unless that has its own pin."""
@@ -92,10 +99,11 @@ def before_publishing(
     connection: sa.Connection, product_id: str, publication: Publication, changed: Collection[str]
 ) -> Publication:
     """The stored rows are still the earlier ones. What is returned is published."""
-    edits = Edits(connection, product_id)
-    groups = set(filter(edits.touch, map(group_of, publication.summaries)))
     rows = TextRows(publication.summaries, publication.citations, publication.sources)
-    if edited := edits.apply(groups, texts.from_rows(connection, product_id, rows, groups)):
+    if connection.execute(_HAS_EDITS, {"product_id": product_id}).first():
+        edits = Edits(connection, product_id)
+        groups = set(filter(edits.touch, map(group_of, rows.summaries)))
+        edited = edits.apply(groups, texts.from_rows(connection, product_id, rows, groups))
         rows = _with_texts(rows, texts.as_rows(connection, product_id, edited))
     history.note_changes(connection, product_id, _surviving(rows, changed), is_whole=True)
     return replace(publication, **rows._asdict())
