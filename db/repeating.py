@@ -8,8 +8,9 @@ import sqlalchemy as sa
 from db.tables import hides, reviews
 
 RUN = 4
-"""In words. A shorter text is one run."""
+"""In words. A shorter text or quotation is one run."""
 _TEXTS_AT_ONCE = 500
+_QUOTATION = re.compile(r'[“"]([^“”"]+)[”"]')
 
 WORDS_OF_REVIEW = reviews.c.title + "\n" + reviews.c.text
 _IS_HIDDEN = sa.exists().where(
@@ -21,7 +22,7 @@ def repeating(
     connection: sa.Connection, product_id: str, texts: Iterable[str], gone: Iterable[str]
 ) -> set[str]:
     """The texts with a run that the `gone` words had, and no review that may be quoted has."""
-    runs = {text: _runs(text) for text in texts}
+    runs = {text: _runs(text).union(*map(_runs, _QUOTATION.findall(text))) for text in texts}
     sought = set().union(*runs.values())
     at_risk = sought - _absent(sought, gone)
     if not at_risk:

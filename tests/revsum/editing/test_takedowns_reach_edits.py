@@ -130,6 +130,15 @@ def test_own_words_stay_while_another_review_says_the_same(service, database):
     assert tables_holding(database, SECRET_WORD) == set()
 
 
+def test_own_words_go_with_a_review_that_they_quote_however_briefly(service, database):
+    store_as_is(database, review("a", "brief", "Marmoset approved!"))
+    service.pin("a", text="One buyer writes: “Marmoset approved.” We agree.")
+    service.pin("a", aspect="battery", text='Buyers call it "great".')
+    service.delete("a", "brief", "secret", erase=True)
+    assert tables_holding(database, "marmoset") == set()
+    assert [each.aspect for each in service.pins()] == ["battery"]
+
+
 def test_a_hidden_reviews_words_cannot_be_pinned(service):
     service.hide("a", review_id="secret", reason="asked to")
     with pytest.raises(InputError, match="hidden review 'secret'"):
