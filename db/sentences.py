@@ -1,7 +1,7 @@
 """Cut a text into its sentences, and put it together again without some."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from sentencex import segment
@@ -31,26 +31,41 @@ def split(text: Text) -> list[CitedSentence]:
 
 def digest(sentence: str) -> str:
     """The same wherever in a text the sentence stands."""
-    return hashlib.sha256(_as_opening(" ".join(sentence.split())).encode()).hexdigest()[:16]
+    return _hash(as_opening(" ".join(sentence.split())))
 
 
-def without(text: Text, digests: Collection[str]) -> Text | None:
+def evidence(sentence: CitedSentence) -> set[str]:
+    """A digest for each opinion that it cites."""
+    return {_hash(repr(tuple(span))) for span in sentence.spans}
+
+
+def is_left_out(sentence: CitedSentence, digests: Set[str]) -> bool:
+    """Known by its words or, since a job may reword it, by half of its evidence."""
+    cited = evidence(sentence)
+    return digest(sentence.text) in digests or 0 < len(cited) <= 2 * len(cited & digests)
+
+
+def without(text: Text, digests: Set[str]) -> Text | None:
     """The scores go, since they were of the whole. None if no sentence is left."""
     sentences = split(text)
-    kept = [each for each in sentences if digest(each.text) not in digests]
+    kept = [each for each in sentences if not is_left_out(each, digests)]
     if kept == sentences:
         return text
     if not kept:
         return None
     if kept[0].position:
-        kept[0] = kept[0]._replace(text=_as_opening(kept[0].text))
+        kept[0] = kept[0]._replace(text=as_opening(kept[0].text))
     joined = " ".join(each.text for each in kept)
     return replace(text, text=joined, scores={}, sentences=tuple(_numbered(kept)))
 
 
-def _as_opening(sentence: str) -> str:
+def as_opening(sentence: str) -> str:
     rest = sentence.removeprefix(_TURN)
     return sentence if rest == sentence else rest[:1].upper() + rest[1:]
+
+
+def _hash(words: str) -> str:
+    return hashlib.sha256(words.encode()).hexdigest()[:16]
 
 
 def _numbered(sentences: list[CitedSentence]) -> list[CitedSentence]:

@@ -51,7 +51,7 @@ pins = sa.Table(
     *_text(),
 )
 
-# A digest in place of the sentence, so that no reviewer's words are here.
+# Digests of the sentences and of the opinions that they cite, so that no reviewer's words are here.
 left_out = sa.Table("left_out", metadata, *_of_summary(), *keys("digest"))
 
 # What the last job wrote, where an edit publishes something else. Undoing it needs no worker.

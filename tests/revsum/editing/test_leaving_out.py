@@ -1,9 +1,10 @@
 import pytest
 
 from db import sentences
+from db.tables.editing import originals
 from db.texts import CitedSentence, Text
-from revsum import InputError, NotFoundError
-from tests.support.catalogue import drain, review
+from revsum import InputError, NotFoundError, Treatment
+from tests.support.catalogue import drain, review, rows
 from tests.support.edits import OWN_WORDS, add, store_as_is, summary_of
 
 PRAISE, COMPLAINT = "Customers say it is light.", "However, some say it is loud."
@@ -57,6 +58,31 @@ def test_a_sentence_stays_out_of_a_rewritten_text(service, database):
     assert summary_of(service).text != shortened
     assert unwanted not in summary_of(service).text
     assert [each.text for each in service.sentences("a") if each.is_left_out] == [unwanted]
+
+
+def test_a_sentence_stays_out_in_other_words_until_it_is_put_back(service, database):
+    unwanted = next(each for each in service.sentences("a") if "camera" in each.text)
+    service.leave_out("a", unwanted.id)
+    service.requeue("a", treatment=Treatment(profile="fast"))
+    drain(database)
+    [reworded] = [each for each in service.sentences("a") if each.is_left_out]
+    assert reworded.text != unwanted.text
+    assert "camera" in reworded.text
+    assert "camera" not in summary_of(service).text
+    service.put_back("a", reworded.id)
+    assert reworded.text in summary_of(service).text
+
+
+def test_a_sentence_stays_though_it_cites_the_same_opinions_as_one_left_out(service, database):
+    service.pin("a", aspect="camera", text=OWN_WORDS)
+    [original] = rows(database, "originals")
+    [(_, said, count, spans)] = original.sentences
+    twins = [(0, PRAISE, count, spans), (1, said, count, spans)]
+    with database.write() as connection:
+        connection.execute(originals.update().values(text=f"{PRAISE} {said}", sentences=twins))
+    service.unpin("a", aspect="camera")
+    service.leave_out("a", said, aspect="camera")
+    assert summary_of(service, "camera").text == PRAISE
 
 
 def test_an_id_never_means_another_sentence(service, database):
