@@ -13,6 +13,8 @@ from db.tables import (
     SUMMARY_KEY,
     citations,
     hides,
+    key_point_reviews,
+    key_points,
     opinions,
     recipes,
     reviews,
@@ -20,6 +22,7 @@ from db.tables import (
     summaries,
     work,
 )
+from db.tables.alerting import alert_reviews, alerts
 from db.tables.editing import left_out, originals
 
 _SHORT_REVIEW_CHARS = 1000
@@ -51,6 +54,8 @@ class Excerpt:
     """The summary's sentence that cites it."""
     is_main: bool
     """It is cited by the summary of all ratings."""
+    is_shared: bool
+    """It makes a key point that other reviewers make too."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -60,6 +65,8 @@ class Material:
     excerpts: Sequence[Excerpt]
     short_reviews: Sequence[str]
     """Those behind a summary that are short enough for a sentence to hold all of one."""
+    hazard_reports: Sequence[str]
+    """Those of them that a safety alert lists."""
     before_leaving_out: Sequence[str]
     """As a job wrote them, the summaries from which the shop has left out a sentence."""
 
@@ -78,6 +85,11 @@ def read_material(database: Database, product_id: str, most_chars: int) -> Mater
         reviews.c.review_id.in_(behind),
         sa.func.length(reviews.c.text) <= _SHORT_REVIEW_CHARS,
     )
+    alarming = (
+        sa.select(alert_reviews.c.review_id)
+        .join(alerts)
+        .where(alerts.c.product_id == product_id, alerts.c.kind == "safety")
+    )
     same = (left_out.c[name] == originals.c[name] for name in SUMMARY_KEY)
     uncut = (
         sa.select(originals.c.text).filter_by(product_id=product_id).where(sa.exists().where(*same))
@@ -93,14 +105,23 @@ def read_material(database: Database, product_id: str, most_chars: int) -> Mater
             written={row.aspect: Written(*row) for row in connection.execute(texts)},
             excerpts=_excerpts(connection, product_id, most_chars),
             short_reviews=connection.scalars(short).all(),
+            hazard_reports=connection.scalars(short.where(reviews.c.review_id.in_(alarming))).all(),
             before_leaving_out=connection.scalars(uncut).all(),
         )
 
 
 def _excerpts(connection: sa.Connection, product_id: str, most_chars: int) -> list[Excerpt]:
     cited = citations.c
+    same = ("product_id", "review_id", "aspect", "start_char")
+    is_shared = (
+        sa.select(key_points.c.position)
+        .join(key_point_reviews)
+        .where(key_points.c.review_count > 1, *(key_point_reviews.c[n] == cited[n] for n in same))
+        .exists()
+    )
     query = (
         sa.select(citations, reviews.c.text, reviews.c.rating.label("stars"))
+        .add_columns(is_shared.label("is_shared"))
         .join_from(citations, reviews)
         .where(cited.product_id == product_id, cited.aspect != "overall")
         .where(cited.end_char - cited.start_char <= most_chars)
@@ -136,6 +157,7 @@ def _excerpts(connection: sa.Connection, product_id: str, most_chars: int) -> li
                     end=row.end_char,
                     sentence=row.sentence,
                     is_main=row.rating == 0,
+                    is_shared=row.is_shared,
                 )
             )
     return found

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, filterfalse
 
 from sentencex import get_sentence_boundaries
 
 from db.excerpts import Excerpt, Material, Written
-from revsum.block.values import Block, BlockAspect, BlockQuote, Side
+from db.sentences import as_opening
+from revsum.block.values import Balance, Block, BlockAspect, BlockQuote, Side
 from worker.pipeline.points.quoting import quote
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import OVERALL, Review, Span
@@ -20,10 +21,13 @@ _MOST_QUOTES = 3
 _MOST_OF_A_REVIEW = 4 / 5
 """Of its words, over all the block's quotes: two chips must not show a half each."""
 _MIXED_SHARE = 1 / 3
-"""As for a summary's "Comments are mixed"."""
+"""An aspect whose smaller side has more than this is mixed."""
 _HEARD_SHARE = 1 / 4
 """A side with less than this would be overstated by one quote in three."""
 _BETWEEN_STOPS = re.compile(r"\w(?:[^.!?“”]|\.(?=\d))*")
+# Two of the writer's own frames.
+_BALANCE = re.compile(r"Comments on the .+ are (?:mostly )?(positive|negative|mixed)\.\s*")
+_HAZARD = re.compile(r"[^:“]* report a safety problem(?=:)")
 
 
 def choose_block(product_id: str, material: Material) -> Block:
@@ -41,7 +45,10 @@ def choose_block(product_id: str, material: Material) -> Block:
         product_id=product_id,
         text=text,
         is_edited=overall.pin == "own",
+        is_shortened=text != overall.text.strip(),
         review_count=overall.review_count,
+        positive_count=overall.positive_count,
+        negative_count=overall.negative_count,
         aspects=tuple(map(chooser.aspect_of, aspects[:_MOST_ASPECTS])),
     )
 
@@ -50,22 +57,31 @@ class _Chooser:
     def __init__(self, material: Material) -> None:
         # The stored rows may be older than the phrases, or than these checks.
         self.safety = Safety(material.recipe.get("never_quote", ()))
-        self._excerpts = sorted(material.excerpts, key=_rank)
+        self._excerpts = sorted(filterfalse(_breaks_off, material.excerpts), key=_rank)
         self._whole_reviews = {tuple(words(each)) for each in material.short_reviews} - {()}
+        self._hazard_reports = {tuple(words(each)) for each in material.hazard_reports}
         self._edited = [each.casefold() for each in material.before_leaving_out]
         self._words_shown = Counter[str]()
         self._gists_shown: set[frozenset[str]] = set()
 
-    def text_of(self, summary: Written) -> str | None:
+    def text_of(self, summary: Written, balance: str | None = None) -> str | None:
+        """Less the sentences that are unfit, or that state another balance than the chip's."""
+        text = summary.text
         if summary.pin == "own":
-            return summary.text
-        unfit = self._unfit_spans(summary.text)
-        kept = (
-            each["text"]
-            for each in get_sentence_boundaries("en", summary.text)
-            if not any(map(Span(each["start_index"], each["end_index"]).overlaps, unfit))
-        )
-        return "".join(kept).strip() or None
+            return text
+        unfit, kept = self._unfit_spans(text), []
+        for each in get_sentence_boundaries("en", text):
+            faults = list(filter(Span(each["start_index"], each["end_index"]).overlaps, unfit))
+            if not faults:
+                stated = _BALANCE.fullmatch(each["text"])
+                if not stated or balance in (None, stated[1]):
+                    kept.append(each["text"])
+            elif (warning := _HAZARD.match(each["text"])) and not self._unfit_spans(warning[0]):
+                kept.append(f"{warning[0]}. ")
+            elif any(tuple(words(fault.of(text))) in self._hazard_reports for fault in faults):
+                # What is left would make the product seem safe.
+                return None
+        return as_opening("".join(kept).strip()) or None
 
     def aspect_of(self, summary: Written) -> BlockAspect:
         counts: dict[Side, int] = {
@@ -74,12 +90,13 @@ class _Chooser:
         }
         larger, smaller = sorted(counts, key=counts.__getitem__, reverse=True)
         share = counts[smaller] / sum(counts.values()) if counts[larger] else 1 / 2
-        text = self.text_of(summary)
+        balance: Balance = "mixed" if share > _MIXED_SHARE else larger
+        text = self.text_of(summary, balance)
         its = [each for each in self._excerpts if each.aspect == summary.aspect]
         others = list(self._quotes(its, smaller, text, int(share >= _HEARD_SHARE)))
         return BlockAspect(
             name=summary.aspect,
-            balance="mixed" if share >= _MIXED_SHARE else larger,
+            balance=balance,
             review_count=summary.review_count,
             positive_count=summary.positive_count,
             negative_count=summary.negative_count,
@@ -102,7 +119,7 @@ class _Chooser:
                 continue
             told[best.sentence] += 1
             reviewers.add(best.review_id)
-            yield BlockQuote(text=text + ("…" if _breaks_off(best) else "."), polarity=side)
+            yield BlockQuote(text=f"{text}.", polarity=side)
 
     def _take(self, excerpt: Excerpt, text: str) -> bool:
         gist, shown = content_words(text), self._words_shown[excerpt.review_id] + len(words(text))
@@ -133,15 +150,15 @@ def _rank(excerpt: Excerpt) -> tuple[bool, int]:
 
 
 def _flaws(excerpt: Excerpt) -> int:
-    """A side that the stars belie is often misread. Half a sentence often lacks its sense."""
+    """A side that the stars belie is often misread, and what nobody else says often misfiled."""
     is_belied = excerpt.stars is not None and (
         excerpt.stars < 3 if excerpt.polarity == "positive" else excerpt.stars > 4
     )
     before = excerpt.review_text[: excerpt.start].rstrip(" ")
-    return 2 * is_belied + _breaks_off(excerpt) + before[-1:].isalnum()
+    return 2 * is_belied + (not excerpt.is_shared) + before[-1:].isalnum()
 
 
 def _breaks_off(excerpt: Excerpt) -> bool:
-    """The reviewer's sentence goes on with no punctuation."""
+    """The reviewer's sentence goes on with no punctuation, and this part may lack its sense."""
     rest = excerpt.review_text[excerpt.end - 1 :]
     return rest[:1].isalnum() and rest[1:].lstrip(" ")[:1].isalnum()

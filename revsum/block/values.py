@@ -13,6 +13,7 @@ _FAMILY = re.compile(r"""\s*(["']?)(-?[^\W\d][\w .-]{0,60}?)\1\s*""")
 _MOST_FAMILIES = 12
 
 Side = Literal["positive", "negative"]
+Balance = Literal[Side, "mixed"]
 
 
 class _Described(BaseModel):
@@ -29,8 +30,8 @@ class BlockQuote(_Described):
 class BlockAspect(_Described):
     name: str
     """The aspect, in lower case."""
-    balance: Side | Literal["mixed"]
-    """The side that has over two thirds of the praise and complaints, if one has."""
+    balance: Balance
+    """The side that has two thirds or more of the praise and complaints, if one has."""
     review_count: int
     """The reviews that mention it."""
     positive_count: int
@@ -52,8 +53,14 @@ class Block(_Described):
     """The summary of all reviews. Null if there is none to show: then show nothing."""
     is_edited: bool = False
     """The text is the shop's own, and not machine-generated."""
+    is_shortened: bool = False
+    """Part of the text is unfit for shoppers. The rest may be one-sided, so show the counts."""
     review_count: int = 0
     """The product's reviews, or 0 if there is no text."""
+    positive_count: int = 0
+    """Those that are for the product."""
+    negative_count: int = 0
+    """Those that are against it."""
     aspects: tuple[BlockAspect, ...] = ()
     """At most twelve that have a summary, the most mentioned first."""
 

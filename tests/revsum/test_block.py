@@ -150,6 +150,39 @@ def test_a_review_of_several_sentences_is_not_shown_whole(service, database):
     assert service.block("a").text == "It is good. It is 4.5 mm thin."
 
 
+def test_a_shortened_text_says_so_and_gives_both_sides_counts(service, database):
+    publish(database)
+    assert "shortened" not in service.block_html("a")
+    rewrite(database, text=f"{OPINIONS[0][1]}. I bought it in week 0. However, it is loud.")
+    assert service.block("a").text == "It is loud."
+    assert "shortened. Of those, 6 are positive and 5 negative." in service.block_html("a")
+
+
+def test_a_report_of_a_hazard_is_not_dropped_from_among_the_praise(service, database):
+    publish(database, [*shoppers_reviews("a"), review("a", "fire", "It caught fire.", 1)])
+    warning = "It is good. However, at least two reviewers report a safety problem"
+    rewrite(database, text=f"{warning}: one writes “It caught fire”, and one says it sparks.")
+    assert service.block("a").text == f"{warning}."
+    rewrite(database, text="It is good. It caught fire.")
+    assert service.block("a").text is None
+
+
+def test_no_text_states_another_balance_than_its_chip(service, database):
+    publish(database)
+    text = "Comments on the screen are mixed. However, some say it is dim."
+    for aspect, shown in (("display", text), ("speaker", "Some say it is dim.")):
+        rewrite(database, text=text, aspect=aspect)
+        assert chips(service)[aspect].text == shown
+
+
+def test_no_quote_stops_in_the_middle_of_a_phrase(service, database):
+    publish(database)
+    before = quotes(service)
+    execute(database, "UPDATE reviews SET text = replace(text, '. I bought', ' if bought')")
+    assert before
+    assert quotes(service) == []
+
+
 def test_a_database_of_the_first_release_has_blocks_before_it_is_rebuilt():
     Path("old.db").write_bytes(gzip.decompress(RELEASED.read_bytes()))
     with revsum.Revsum("sqlite:///old.db") as service:

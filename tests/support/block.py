@@ -27,9 +27,7 @@ def shoppers_reviews(product_id, **fields):
     ]
 
 
-def rewrite(database, *, text):
-    """Change the summary of all reviews behind the pipeline's back."""
+def rewrite(database, *, text, aspect="overall"):
+    """Change a summary of all ratings behind the pipeline's back."""
     with database.write() as connection:
-        connection.execute(
-            summaries.update().filter_by(aspect="overall", rating=0).values(text=text)
-        )
+        connection.execute(summaries.update().filter_by(aspect=aspect, rating=0).values(text=text))
