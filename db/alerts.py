@@ -84,6 +84,8 @@ class AlertReview:
     """Its whole text."""
     created_at: datetime | None
     """Its date."""
+    version: str | None
+    """Of the product, if the review names one."""
     start_char: int
     """Where in `text` the words that raised the alert begin, in code points."""
     end_char: int
@@ -141,7 +143,7 @@ def read_alert(database: Database, alert_id: str, offset: int, limit: int) -> Al
         if alert is None:
             return None
         query = (
-            sa.select(*reviews.c["review_id", "rating", "title", "text", "created_at"])
+            sa.select(*reviews.c["review_id", "rating", "title", "text", "created_at", "version"])
             .add_columns(*alert_reviews.c["start_char", "end_char"])
             .join_from(alert_reviews, reviews)
             .where(alert_reviews.c.product_id == alert.product_id, ~_IS_HIDDEN)

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any, Literal
 
 import sqlalchemy as sa
+from pydantic import with_config
 
 from db.connection import Database
 from db.tables import hides, products, reviews
@@ -36,28 +37,41 @@ class ReviewFilter:
     review_id: str | None
 
 
+@with_config(use_attribute_docstrings=True)
 @dataclass(frozen=True, order=True, slots=True)
 class Match:
     start_char: int
+    """In code points, from 0."""
     end_char: int
+    """Exclusive."""
 
 
+@with_config(use_attribute_docstrings=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class StoredReview:
     review_id: str
+    """Unique within its product."""
     rating: float | None
+    """1 to 5, or null if unrated."""
     title: str
+    """Empty if it has none."""
     text: str
+    """As cleaned at ingest. Empty for a bare rating."""
     created_at: datetime | None
+    """In UTC, or null if undated."""
     version: str | None
+    """Of the product, if the review names one."""
     matches: tuple[Match, ...]
     """The places in `text` that the search matches, to the ends of their words."""
 
 
+@with_config(use_attribute_docstrings=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class ReviewList:
     product_id: str
+    """The product's id."""
     product_name: str | None
+    """Null if it has none."""
     total: int
     """The reviews that fit, on all pages."""
     star_counts: Mapping[int, int]
@@ -65,9 +79,11 @@ class ReviewList:
     review_count: int
     """All of the product's reviews that are not hidden."""
     undated_count: int
-    """Those of them that have no date."""
+    """Those of them that have no date, which `since` and `until` leave out."""
     hidden_count: int
+    """The product's hidden reviews, which no page has."""
     reviews: tuple[StoredReview, ...]
+    """This page."""
 
 
 def is_hidden(product_id: str) -> sa.ColumnElement[bool]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from pydantic import with_config
 
 from db import sentences
 from db.browsing import has_stars, is_hidden
@@ -42,21 +43,31 @@ class Place(NamedTuple):
     aspect: str
 
 
+@with_config(use_attribute_docstrings=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Opinion:
-    """`text` is `review_text[start_char:end_char]`."""
+    """Some words of a review, with that review."""
 
     review_id: str
+    """The review that it is in."""
     aspect: str
+    """What it is about, or the aspect of the summary that was asked for."""
     polarity: str | None
-    """None for the words that a sentence cites."""
+    """Null for the words that a sentence cites."""
     text: str
+    """`review_text` from `start_char` to `end_char`."""
     start_char: int
+    """In code points, from 0."""
     end_char: int
+    """Exclusive."""
     rating: float | None
+    """The review's: 1 to 5, or null if unrated."""
     title: str
+    """The review's. Empty if it has none."""
     review_text: str
+    """The whole review."""
     created_at: datetime | None
+    """The review's, or null if undated."""
 
     @property
     def place(self) -> Place:
@@ -87,10 +98,6 @@ class EvidencePage:
     """The reviews before these."""
     product_review_count: int
     """All of the product's reviews that are not hidden."""
-
-
-digest_of = sentences.digest
-"""Names a key point or a sentence from one revision to the next, without its words."""
 
 
 def read_evidence(
@@ -150,7 +157,7 @@ def _position_of(connection: sa.Connection, product_id: str, claim: Claim, said:
     else:
         texts = sa.select(key_points.c.position, key_points.c.text)
     standing = connection.execute(texts.filter_by(**key))
-    same = [position for position, text in standing if text and digest_of(text) == said]
+    same = [position for position, text in standing if text and sentences.digest(text) == said]
     return claim.position if claim.position in same else min(same, default=None)
 
 

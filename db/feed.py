@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 import sqlalchemy as sa
+from pydantic import with_config
 
 from db.connection import Database
 from db.ranking import recount, rerank
@@ -15,14 +16,19 @@ from db.tables import change_counter, changes, products, summaries
 Kind = Literal["updated", "deleted"]
 
 
+@with_config(use_attribute_docstrings=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Change:
     """A product's published rows were replaced or removed."""
 
     cursor: int
+    """Its place in the feed, and the product's new `revision`."""
     product_id: str
+    """The product's id."""
     kind: Kind
+    """Whether to read the product again, or to forget it."""
     changed_at: datetime
+    """When it changed."""
 
 
 def announce(connection: sa.Connection, kinds: Mapping[str, Kind]) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
+from pydantic import with_config
 
 from db import retracting
 from db.aspect_names import AspectNames
@@ -18,15 +19,21 @@ from db.withholding import apply_hides
 from db.work import WorkRow, lock, make_due
 
 
+@with_config(use_attribute_docstrings=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Hide:
     """With neither an aspect nor a review, it covers the whole product."""
 
     product_id: str
+    """The product's id."""
     aspect: str | None
+    """The aspect whose texts are withheld, if only one's."""
     review_id: str | None
+    """The review whose words are withheld, if only one's."""
     reason: str
+    """As the operator gave it."""
     hidden_at: datetime
+    """When it was made."""
 
 
 def hide(database: Database, product_id: str, aspect: str, review_id: str, reason: str) -> None:

@@ -119,7 +119,9 @@ def is_outdated(connection: sa.Connection, fingerprint: Fingerprinter) -> sa.Col
     )
 
 
-def read_failures(database: Database, after: str = "", limit: int | None = None) -> list[Failure]:
+def read_failures(
+    database: Database, after: str = "", limit: int | None = None, offset: int = 0
+) -> list[Failure]:
     """Products that have used up their attempts, with the last one's error."""
     earlier = attempts.alias()
     last = sa.select(sa.func.max(earlier.c.id)).where(earlier.c.product_id == work.c.product_id)
@@ -129,6 +131,7 @@ def read_failures(database: Database, after: str = "", limit: int | None = None)
         .join_from(work, attempts, attempts.c.id == last.scalar_subquery())
         .where(work.c.failed, work.c.product_id > after)
         .order_by(work.c.product_id)
+        .offset(offset)
         .limit(limit)
     )
     with database.read() as connection:

@@ -15,7 +15,7 @@ from db.alerts import (
     read_alert,
 )
 from db.trends import MAX_PERIODS, TooManyPeriodsError, Trend, TrendUnit, read_trend
-from revsum.api.checks import checked_aspect, checked_id, no_product
+from revsum.api.checks import check_choice, check_page, checked_aspect, checked_id, no_product
 from revsum.api.reading import Reading
 from revsum.errors import InputError, NotFoundError, public_errors
 
@@ -33,8 +33,8 @@ class Alerts(Reading):
         limit: int | None = None,
     ) -> list[Alert]:
         """The alerts of these products, or of all: open before acknowledged, safety first."""
-        _check_choice("kind", kind, get_args(AlertKind))
-        _check_page(offset, limit)
+        check_choice("kind", kind, get_args(AlertKind))
+        check_page(offset, limit)
         known = self._known(product_ids)
         return list_alerts(self._database, known, kind, acknowledged, offset, limit)
 
@@ -46,7 +46,7 @@ class Alerts(Reading):
     @public_errors()
     def alert(self, alert_id: str, *, offset: int = 0, limit: int = 100) -> AlertEvidence:
         """One alert with its reviews, the newest first."""
-        _check_page(offset, limit)
+        check_page(offset, limit)
         found = read_alert(self._database, checked_id(alert_id), offset, limit)
         if found is None:
             raise _no_alert(alert_id)
@@ -77,7 +77,7 @@ class Alerts(Reading):
 
         With an aspect, only its counts. With no `by`, the period suits the reviews' dates.
         """
-        _check_choice("by", by, get_args(TrendUnit))
+        check_choice("period", by, get_args(TrendUnit))
         aspect = None if aspect is None else checked_aspect(aspect)
         try:
             trend = read_trend(self._database, checked_id(product_id), aspect, by)
@@ -102,16 +102,6 @@ class Alerts(Reading):
         if wanted and (unknown := wanted - requeueing.known_products(self._database, wanted)):
             raise no_product(min(unknown))
         return wanted
-
-
-def _check_choice(name: str, value: str | None, choices: Sequence[str]) -> None:
-    if value not in (None, *choices):
-        raise InputError(f"{name} cannot be {value!r}. Choose from: {', '.join(choices)}.")
-
-
-def _check_page(offset: int, limit: int | None) -> None:
-    if not all(0 <= each < 2**31 for each in (offset, limit or 0)):
-        raise InputError("An offset or a limit is a whole number from 0 to 2,147,483,647.")
 
 
 def _no_alert(alert_id: str) -> NotFoundError:

@@ -1,15 +1,21 @@
 """The catalogue: its products, ranked or side by side."""
 
-from typing import get_args
+from typing import cast, get_args
 
 from db import comparing, listing
 from db.overviews import ProductOverview
-from revsum.api.checks import checked_aspect, checked_id, is_text, no_product
+from revsum.api.checks import (
+    check_choice,
+    check_page,
+    checked_aspect,
+    checked_id,
+    is_text,
+    no_product,
+)
 from revsum.api.reading import Reading
 from revsum.errors import InputError, public_errors
 
 MOST_COMPARED = 8
-SORTS: tuple[listing.Sort, ...] = get_args(listing.Sort)
 
 
 class Catalogue(Reading):
@@ -34,19 +40,16 @@ class Catalogue(Reading):
         For the next page, `after` is the last product's id, or in a sorted list its
         `(sort_key, product_id)`. Unlike an `offset`, that holds while other products move.
         """
-        order = next((each for each in SORTS if each == sort), None)
-        if order is None:
-            raise InputError(f"There is no sort {sort[:40]!r}. Use one of: {', '.join(SORTS)}.")
+        check_choice("sort", sort, get_args(listing.Sort))
+        check_page(offset, limit)
         key, product_id = (None, after) if isinstance(after, str) else after
-        if product_id and (key is None) != (order == "id"):
-            wanted = "id" if order == "id" else "(sort_key, product_id)"
-            raise InputError(f"Sorted by {order}, a list goes on after a product's {wanted}.")
-        if offset < 0:
-            raise InputError("An offset cannot be negative.")
+        if product_id and (key is None) != (sort == "id"):
+            wanted = "id" if sort == "id" else "(sort_key, product_id)"
+            raise InputError(f"Sorted by {sort}, a list goes on after a product's {wanted}.")
         return listing.list_products(
             self._database,
             _selection(search, state, category, aspect),
-            order,
+            cast(listing.Sort, sort),
             after=(key, product_id and checked_id(product_id)),
             offset=offset,
             limit=limit,

@@ -1,7 +1,11 @@
 """Refuse arguments that can name nothing."""
 
+from collections.abc import Collection
+
 from db.values import MAX_ID_LENGTH
 from revsum.errors import InputError, NotFoundError
+
+MAX_COUNT = 2**31 - 1
 
 
 def is_text(value: str) -> bool:
@@ -19,6 +23,16 @@ def checked_id(value: str) -> str:
 
 def checked_aspect(name: str) -> str:
     return checked_id(name).lower()
+
+
+def check_choice(name: str, value: str | None, choices: Collection[str]) -> None:
+    if value not in (None, *choices):
+        raise InputError(f"There is no {name} {value!r:.40}. Use one of: {', '.join(choices)}.")
+
+
+def check_page(offset: int, limit: int | None) -> None:
+    if not all(0 <= each <= MAX_COUNT for each in (offset, limit or 0)):
+        raise InputError(f"An offset or a limit is a whole number from 0 to {MAX_COUNT:,}.")
 
 
 def no_product(product_id: str) -> NotFoundError:

@@ -2,7 +2,7 @@
 
 from db import monitoring, reading, requeueing, schema
 from db.status import Failure, FinishedJob, Retry, Status
-from revsum.api.checks import checked_id, no_product
+from revsum.api.checks import check_page, checked_id, no_product
 from revsum.api.connected import Connected
 from revsum.errors import public_errors
 from revsum.treatment import Treatment, recipe_choice
@@ -29,9 +29,12 @@ class Operating(Connected):
         return monitoring.recent_jobs(self._database, limit)
 
     @public_errors()
-    def failed(self, *, after: str = "", limit: int | None = None) -> list[Failure]:
+    def failed(
+        self, *, after: str = "", offset: int = 0, limit: int | None = None
+    ) -> list[Failure]:
         """The products that have used up their attempts, in order of id."""
-        return monitoring.read_failures(self._database, after and checked_id(after), limit)
+        check_page(offset, limit)
+        return monitoring.read_failures(self._database, after and checked_id(after), limit, offset)
 
     @public_errors()
     def retries(

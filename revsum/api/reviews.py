@@ -5,7 +5,15 @@ from datetime import date
 
 from db import browsing, reading, requeueing
 from db.evidence import Claim, Evidence, EvidencePage, Place, read_evidence, read_evidence_page
-from revsum.api.checks import checked_aspect, checked_id, is_text, no_product
+from revsum.api.checks import (
+    MAX_COUNT,
+    check_choice,
+    check_page,
+    checked_aspect,
+    checked_id,
+    is_text,
+    no_product,
+)
 from revsum.api.reading import Reading
 from revsum.asking import AnswerReport, find_answers
 from revsum.errors import InputError, NotFoundError, public_errors
@@ -13,7 +21,6 @@ from worker.pipeline.recipe import Recipe
 
 MAX_SEARCH_LENGTH = 200
 _MAX_SEARCH_TERMS = 12
-_MAX_COUNT = 2**31 - 1
 _MAX_ANSWERS = 20
 _MAX_QUESTION_BYTES = 250
 """A byte may be a token, and the reader's window must have room left for a passage."""
@@ -41,13 +48,12 @@ class Reviews(Reading):
         any case. `since` and `until` are days in UTC, and both are included.
         """
         _check_search(search)
-        _check_page(offset, limit)
+        check_page(offset, limit)
         if rating not in (None, 0, *browsing.STARS):
             raise InputError("A rating is a whole number of stars, from 1 to 5.")
         if since and until and since > until:
             raise InputError(f"The first day, {since}, is after the last, {until}. Swap them.")
-        if sort not in browsing.ORDERS:
-            raise InputError(f"Reviews can be sorted by: {', '.join(browsing.ORDERS)}.")
+        check_choice("sort", sort, browsing.ORDERS)
         if version and not is_text(version):
             raise InputError("The version holds a character that no version can have.")
         wanted = browsing.ReviewFilter(
@@ -71,7 +77,7 @@ class Reviews(Reading):
         question = _checked_question(question)
         if not 1 <= limit <= _MAX_ANSWERS:
             raise InputError(f"Ask for 1 to {_MAX_ANSWERS} answers.")
-        found = self.reviews(product_id, limit=_MAX_COUNT)
+        found = self.reviews(product_id, limit=MAX_COUNT)
         written = [each for each in found.reviews if each.text]
         recipe = Recipe.from_stored(reading.recipe_of(self._database, product_id))
         answers = find_answers(question, written, recipe, self._holder, self._progress)
@@ -111,9 +117,10 @@ class Reviews(Reading):
     ) -> EvidencePage:
         """Like `evidence`, for `limit` whole reviews from an offset.
 
-        With `said`, the `digest_of` a claim's text, it is found wherever it now stands.
+        With `said`, the digest of its text that a page's link has, a claim is found wherever it
+        now stands.
         """
-        _check_page(start if isinstance(start, int) else 0, limit)
+        check_page(start if isinstance(start, int) else 0, limit)
         claim = _checked(claim, None if isinstance(start, int) else start)
         found = read_evidence_page(
             self._database, checked_id(product_id), claim, said, start, limit
@@ -158,8 +165,3 @@ def _check_search(search: str) -> None:
             f"A search has at most {_MAX_SEARCH_TERMS} words or phrases, and "
             f"{MAX_SEARCH_LENGTH} characters. Shorten it."
         )
-
-
-def _check_page(offset: int, limit: int) -> None:
-    if not (0 <= offset <= _MAX_COUNT and 1 <= limit <= _MAX_COUNT):
-        raise InputError(f"An offset is from 0, and a limit from 1, up to {_MAX_COUNT:,}.")

@@ -4,13 +4,12 @@ from datetime import date
 from typing import Annotated, TypedDict
 
 from fastapi import Depends, Query
-from pydantic import BeforeValidator
 
-from db.browsing import ReviewOrder
+from revsum import ReviewOrder
 from revsum.api.reviews import MAX_SEARCH_LENGTH
 from revsum.http import parameters as given
+from revsum.http.parameters import OrNone
 
-_OrNone = BeforeValidator(lambda value: value or None)
 _SEARCH = 'Words or "quoted phrases". Each must start a word of the title or text, in any case.'
 
 
@@ -29,12 +28,12 @@ class ReviewChoice(TypedDict):
 async def _choice(
     search: Annotated[str, Query(max_length=MAX_SEARCH_LENGTH, description=_SEARCH)] = "",
     rating: given.Rating = None,
-    since: Annotated[date | None, _OrNone, Query(description="The first day, in UTC.")] = None,
-    until: Annotated[date | None, _OrNone, Query(description="The last day, in UTC.")] = None,
-    version: Annotated[str | None, _OrNone, Query(description="Exactly this version.")] = None,
-    review_id: Annotated[str | None, _OrNone, Query(description="Only this review.")] = None,
+    since: Annotated[date | None, OrNone, Query(description="The first day, in UTC.")] = None,
+    until: Annotated[date | None, OrNone, Query(description="The last day, in UTC.")] = None,
+    version: Annotated[str | None, OrNone, Query(description="Exactly this version.")] = None,
+    review_id: Annotated[str | None, OrNone, Query(description="Only this review.")] = None,
     sort: Annotated[
-        ReviewOrder | None, _OrNone, Query(description="By date or stars; `newest` if not given.")
+        ReviewOrder | None, OrNone, Query(description="By date or stars; `newest` if not given.")
     ] = None,
 ) -> ReviewChoice:
     return ReviewChoice(

@@ -11,6 +11,8 @@ from revsum import InputError, Place
 
 T = TypeVar("T")
 
+Next = Annotated[str | None, Field(description="The next page's `cursor`. Null on the last page.")]
+
 _Offset = Annotated[int, Field(ge=0, lt=2**31)]
 _ID = TypeAdapter(str)
 _PLACE = TypeAdapter(tuple[str, _Offset, _Offset, str])

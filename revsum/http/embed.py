@@ -1,6 +1,5 @@
 """The block for a shop's page. The gate lets anyone read under `/embed/`, once that is on."""
 
-import hashlib
 import logging
 from html import escape
 from importlib.resources import files
@@ -11,6 +10,7 @@ from revsum import DatabaseError, InputError, NotFoundError
 from revsum.block.markup import fragment, stylesheet
 from revsum.block.values import Block, BlockStyle
 from revsum.http.browser_policy import embeddable
+from revsum.http.etags import tagged
 from revsum.http.parameters import ProductId, Service
 
 MAX_AGE_SECONDS = 60
@@ -81,7 +81,5 @@ def _for_shoppers(
     if status in (200, 404):
         headers["cache-control"] = f"public, max-age={MAX_AGE_SECONDS}, must-revalidate"
     if status == 200:
-        tag = headers["etag"] = f'"{hashlib.sha256(body.encode()).hexdigest()[:32]}"'
-        if tag in ",".join(request.headers.getlist("if-none-match")):
-            return Response(status_code=304, headers=headers)
+        return tagged(request, body.encode(), headers, media_type)
     return Response(body, status, headers, media_type)

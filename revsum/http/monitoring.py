@@ -9,8 +9,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
-from db.alerts import AlertCount
-from revsum import FinishedJob, Status
+from revsum import AlertCount, FinishedJob, Status
 from revsum.http.parameters import Service
 
 RECENT_JOBS = 1000

@@ -7,7 +7,7 @@ from revsum.http.pages import editing as editing_pages
 from revsum.http.pages import operations as operations_page
 from revsum.http.pages import products as product_pages
 from revsum.http.pages import reviews as review_pages
-from revsum.http.pages import sign_in
+from revsum.http.pages import sign_in, trends
 
 API = [
     each.router for each in (catalogue, evidence, alerts, editing, products, reviews, operations)
@@ -18,6 +18,7 @@ PAGES = [
         catalogue_pages,
         review_pages,
         alert_pages,
+        trends,
         editing_pages,
         product_pages,
         operations_page,

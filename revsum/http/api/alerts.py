@@ -3,20 +3,16 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
-from db.alerts import Alert, AlertEvidence, AlertKind
-from db.trends import Trend, TrendUnit
+from revsum import Alert, AlertEvidence, AlertKind, Trend
 from revsum.http import parameters as given
 from revsum.http.ids import PRODUCT
-from revsum.http.parameters import ProductId, Service
+from revsum.http.parameters import OrNone, ProductId, Service
 
-_OrNone = BeforeValidator(lambda value: None if value == "" else value)
-By = Annotated[
-    TrendUnit | None, _OrNone, Query(description="By default, what suits the reviews' dates.")
+_AlertId = Annotated[
+    str, Path(description="An `alert_id` from the list of alerts.", examples=["75aaa93e23d5ffbf"])
 ]
-_AlertId = Annotated[str, Path(description="An `alert_id` from the list of alerts.")]
-_Offset = Annotated[int, Query(ge=0, lt=2**31, description="How many to skip.")]
 
 router = APIRouter(tags=["Alerts and trends"])
 
@@ -39,11 +35,11 @@ class Acknowledgement(BaseModel):
 def list_alerts(
     service: Service,
     product_id: Annotated[str, Query(description="Only this product's.")] = "",
-    kind: Annotated[AlertKind | None, _OrNone, Query(description="Only this kind.")] = None,
+    kind: Annotated[AlertKind | None, OrNone, Query(description="Only this kind.")] = None,
     acknowledged: Annotated[
-        bool | None, _OrNone, Query(description="`false` for only the open ones.")
+        bool | None, OrNone, Query(description="`false` for only the open ones.")
     ] = None,
-    offset: _Offset = 0,
+    offset: given.Offset = 0,
     limit: given.Limit = 50,
 ) -> AlertPage:
     """Reports of a hazard, and complaints that have grown."""
@@ -62,7 +58,7 @@ def list_alerts(
 
 @router.get("/alerts/{alert_id}")
 def get_alert(
-    alert_id: _AlertId, service: Service, offset: _Offset = 0, limit: given.Limit = 50
+    alert_id: _AlertId, service: Service, offset: given.Offset = 0, limit: given.Limit = 50
 ) -> AlertEvidence:
     """One alert, with a page of its reviews."""
     return service.alert(alert_id, offset=offset, limit=limit)
@@ -79,7 +75,7 @@ def acknowledge_alert(alert_id: _AlertId, order: Acknowledgement, service: Servi
 
 @router.get(PRODUCT + "/trends")
 def get_trends(
-    product_id: ProductId, service: Service, aspect: given.Aspect = None, by: By = None
+    product_id: ProductId, service: Service, aspect: given.Aspect = None, by: given.By = None
 ) -> Trend:
     """For each period: reviews, mean rating, and each aspect's praise and complaints."""
     return service.trends(product_id, aspect=aspect, by=by)

@@ -5,9 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from db.comparing import Comparison
-from db.listing import CatalogueTotals
-from revsum import ProductOverview
+from revsum import CatalogueTotals, Comparison, ProductOverview
 from revsum.api.catalogue import MOST_COMPARED
 from revsum.http import cursors
 from revsum.http import parameters as given
@@ -18,7 +16,7 @@ router = APIRouter(tags=["Catalogue"])
 
 class ProductPage(BaseModel):
     products: list[ProductOverview] = Field(description="This page's products.")
-    next_cursor: str | None = Field(description="The next page's `cursor`. Null on the last.")
+    next_cursor: cursors.Next
     total: int | None = Field(description="The products on all pages. Given on the first only.")
 
 

@@ -1,21 +1,16 @@
 """Operating: the queue, failures and hides."""
 
-from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from db.status import Retry
-from revsum import Failure, InputError, Revsum, Status
+from revsum import Failure, Hide, InputError, Retry, Status
 from revsum.http import cursors
 from revsum.http.ids import PRODUCT
 from revsum.http.parameters import Cursor, Limit, ProductId, Service
 
 _SCOPE: dict[str, Any] = {"review_id": "t003"}
-_NextCursor = Annotated[
-    str | None, Field(description="The next page's `cursor`. Null on the last page.")
-]
 
 router = APIRouter(tags=["Operations"])
 
@@ -57,26 +52,16 @@ class HideOrder(UnhideOrder):
 
 class FailurePage(BaseModel):
     failed: list[Failure] = Field(description="In order of id.")
-    next_cursor: _NextCursor
+    next_cursor: cursors.Next
 
 
 class RetryPage(BaseModel):
     retries: list[Retry] = Field(description="In order of id.")
-    next_cursor: _NextCursor
+    next_cursor: cursors.Next
 
 
 class Requeued(BaseModel):
     requeued: list[str] = Field(description="The ids of the products that were queued.")
-
-
-class Hide(BaseModel, from_attributes=True):
-    """With neither an aspect nor a review, it covers the whole product."""
-
-    product_id: str = Field(description="The product's id.")
-    aspect: str | None = Field(description="The aspect whose texts are withheld, if only one's.")
-    review_id: str | None = Field(description="The review whose words are withheld, if only one's.")
-    reason: str = Field(description="As the operator gave it.")
-    hidden_at: datetime = Field(description="When it was made.")
 
 
 class Hides(BaseModel):
@@ -117,22 +102,18 @@ def requeue(order: RequeueOrder, service: Service) -> Requeued:
 @router.get("/hidden")
 def list_hidden(service: Service) -> Hides:
     """Every hide, with its reason."""
-    return _hides(service)
+    return Hides(hidden=service.hidden())
 
 
 @router.post(PRODUCT + "/hide")
 def hide(product_id: ProductId, order: HideOrder, service: Service) -> Hides:
     """Withhold the text of a product, an aspect or a review. Answers with the product's hides."""
     service.hide(product_id, **order.model_dump())
-    return _hides(service, product_id)
+    return Hides(hidden=service.hidden(product_id))
 
 
 @router.post(PRODUCT + "/unhide")
 def unhide(product_id: ProductId, order: UnhideOrder, service: Service) -> Hides:
     """Lift the hide of exactly this scope. Summaries return with the product's next job."""
     service.unhide(product_id, **order.model_dump())
-    return _hides(service, product_id)
-
-
-def _hides(service: Revsum, product_id: str | None = None) -> Hides:
-    return Hides(hidden=[Hide.model_validate(each) for each in service.hidden(product_id)])
+    return Hides(hidden=service.hidden(product_id))

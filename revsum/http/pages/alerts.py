@@ -1,18 +1,14 @@
-"""The alerts, each one's reviews, and the notice of them on a product's page."""
+"""The alerts, and each one's reviews."""
 
 from typing import Annotated, Literal
 from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
-from markupsafe import Markup
 
-from db.alerts import AlertKind, AlertReview
-from revsum import Revsum
-from revsum.alert_wording import rates
-from revsum.http.pages import trend_card
+from revsum import AlertKind
+from revsum.http.pages import pieces
 from revsum.http.pages.paging import Page
-from revsum.http.pages.pieces import Piece, excerpt
 from revsum.http.pages.rendering import render
 from revsum.http.parameters import Service
 
@@ -23,19 +19,8 @@ _TABS: dict[_Tab, tuple[AlertKind | None, bool]] = {
     "rising": ("rising", False),
     "acknowledged": (None, True),
 }
-_IN_A_NOTICE = 3
 
 router = APIRouter()
-router.include_router(trend_card.router)
-
-
-def alert_notice(request: Request, service: Revsum, product_id: str) -> Markup:
-    """Empty if the product has no open alert."""
-    alerts = service.alerts(product_id, acknowledged=False)
-    if not alerts:
-        return Markup()
-    notice = render(request, "alert_notice.html", alerts=alerts, most=_IN_A_NOTICE, rates=rates)
-    return Markup(bytes(notice.body).decode())
 
 
 @router.get("/alerts")
@@ -60,7 +45,6 @@ def alerts_page(
         show=show,
         product=product,
         query=urlencode({"show": show, "product": product, "page": page.number}),
-        rates=rates,
     )
 
 
@@ -72,10 +56,8 @@ def alert_page(alert_id: str, request: Request, service: Service) -> Response:
         request,
         "alert.html",
         alert=found.alert,
-        reviews=[(each, whole := _marked(each), excerpt(whole)) for each in found.reviews],
+        reviews=[pieces.card(each, each.text, [each]) for each in found.reviews],
         paging=page.of(found.total),
-        rates=rates,
-        trends_link=trend_card.trends_link,
     )
 
 
@@ -91,8 +73,3 @@ def acknowledge_from_page(
     alert = service.acknowledge(alert_id, undo=undo, review_count=review_count)
     address = f"/alerts?{urlencode(parse_qsl(back))}" if back else f"/alerts/{alert.alert_id}"
     return RedirectResponse(address, 303)
-
-
-def _marked(review: AlertReview) -> list[Piece]:
-    text, start, end = review.text, review.start_char, review.end_char
-    return [Piece(text[:start]), Piece(text[start:end], is_marked=True), Piece(text[end:])]

@@ -53,5 +53,9 @@ def reviews(product_id: str, aspect: str, rating: int, **query: object) -> str:
     return to(f"/products/{in_path(product_id)}/reviews", **_summary(aspect, rating), **query)
 
 
+def trends(product_id: str, aspect: str, by: str | None = None) -> str:
+    return to(f"/products/{in_path(product_id)}/trends", **_summary(aspect, 0), by=by)
+
+
 def _summary(aspect: str, rating: int) -> dict[str, object]:
     return {"aspect": None if aspect == "overall" else aspect, "rating": rating or None}

@@ -9,17 +9,15 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from revsum import DatabaseError, NotFoundError, Revsum
-from revsum.http import cursors
 from revsum.http.pages import links
 from revsum.http.pages.paging import Page, Paging
 from revsum.http.pages.rendering import render
-from revsum.http.parameters import Cursor, Service
+from revsum.http.parameters import Service
 from revsum.http.problems import explain
 
 T = TypeVar("T")
 
 REFRESH_SECONDS = 15
-_FAILURES_A_PAGE = 25
 _EDITS_A_PAGE = 10
 
 router = APIRouter()
@@ -29,26 +27,25 @@ router = APIRouter()
 def operations_page(
     request: Request,
     service: Service,
-    cursor: Cursor = None,
     paused: bool = False,
     traceback: str | None = None,
     requeued: Annotated[int | None, Query(ge=0, le=2**31)] = None,
     lifted: Literal["hide", "pin"] | None = None,
 ) -> Response:
     """It reloads itself unless paused, so it must have no field to type in."""
+    page = Page.asked(request, name="failures", anchor="failures")
     try:
         queue = service.status()
         hides, hide_paging = _page_of(request, "hides", service.hidden())
         pins, pin_paging = _page_of(request, "pins", service.pins())
         names = _names(service, {e.product_id for e in hides} | {e.product_id for e in pins})
-        found = service.failed(after=cursors.id_in(cursor), limit=_FAILURES_A_PAGE + 1)
+        failures = service.failed(offset=page.offset, limit=page.size)
     except DatabaseError as error:
         # A page that is left open comes back with the database.
         response = explain(request, error)
         if not paused:
             response.headers["Refresh"] = str(REFRESH_SECONDS)
         return response
-    failures, following = cursors.cut(found, _FAILURES_A_PAGE, lambda each: each.product_id)
 
     def again(**changes: object) -> str:
         return links.changed(
@@ -65,8 +62,7 @@ def operations_page(
         database=service.database_name,
         queue=queue,
         failures=failures,
-        cursor=cursor,
-        following=following,
+        failure_paging=page.of(queue.failed),
         opened=traceback,
         hides=hides,
         hide_paging=hide_paging,

@@ -1,10 +1,9 @@
 """Cut text into pieces for a template to wrap, so that no markup is ever built from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from db.evidence import digest_of
-from revsum import Summary
+from revsum import AlertReview, Opinion, StoredReview, Summary
 
 _CONTEXT = 220
 _OPENING = 700
@@ -17,11 +16,6 @@ class Sentence(NamedTuple):
     """None for words that cite no review."""
     review_count: int | None = None
 
-    @property
-    def digest(self) -> str:
-        """For `said` in a link to its reviews."""
-        return digest_of(self.text)
-
 
 class Located(Protocol):
     @property
@@ -33,6 +27,22 @@ class Located(Protocol):
 class Piece(NamedTuple):
     text: str
     is_marked: bool = False
+
+
+class Card(NamedTuple):
+    """A review, as `reading.card` shows it."""
+
+    review: AlertReview | Opinion | StoredReview
+    whole: list[Piece]
+    excerpt: list[Piece]
+    polarities: Sequence[str] = ()
+
+
+def card(
+    review: AlertReview | Opinion | StoredReview, text: str, places: Iterable[Located]
+) -> Card:
+    whole = marked(text, places)
+    return Card(review, whole, excerpt(whole))
 
 
 def sentences(summary: Summary) -> Iterator[Sentence]:

@@ -5,14 +5,12 @@ from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
-from db.evidence import digest_of
-from revsum import Hide
+from revsum import Hide, NotFoundError, Revsum, Trend
 from revsum.http import parameters as given
 from revsum.http.ids import PRODUCT, in_path
 from revsum.http.pages import links, pieces
-from revsum.http.pages.alerts import alert_notice
 from revsum.http.pages.rendering import render
-from revsum.http.pages.trend_card import trend_card
+from revsum.http.pages.trend_chart import MOST_PERIODS, chart_of
 from revsum.http.parameters import ProductId, Service
 
 router = APIRouter()
@@ -29,6 +27,7 @@ def product_page(
     product = service.show(product_id)
     aspect, rating = (aspect or "overall").lower(), rating or 0
     aspects = [s for s in product.summaries if s.aspect != "overall" and s.rating == rating]
+    trend = _trend(service, product_id, aspect) if product.summaries else None
     return render(
         request,
         "product.html",
@@ -38,13 +37,21 @@ def product_page(
         summary=product.summary(aspect, rating),
         aspects=sorted(aspects, key=lambda each: -each.review_count),
         hide=hide_covering(service.hidden(product_id), aspect),
-        alert_notice=alert_notice(request, service, product_id),
-        trend_card=trend_card(request, service, product_id, aspect),
+        retry=next(iter(service.retries(product_id)), None) if product.state == "due" else None,
+        alerts=service.alerts(product_id, acknowledged=False),
+        trend=trend,
+        chart=trend and chart_of(trend.periods[-MOST_PERIODS:], aspect),
         has_block=bool(request.app.state.settings.origins),
         sentences=pieces.sentences,
-        digest=digest_of,
         edit_link=partial(edit_link, product_id),
     )
+
+
+def _trend(service: Revsum, product_id: str, aspect: str) -> Trend | None:
+    try:
+        return service.trends(product_id, aspect=aspect)
+    except NotFoundError:
+        return None
 
 
 def hide_covering(hides: Iterable[Hide], aspect: str) -> Hide | None:

@@ -6,6 +6,8 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from db.sentences import digest
+from revsum.alert_wording import rates
 from revsum.http.access import Role
 from revsum.http.pages import links, wording
 
@@ -31,6 +33,9 @@ _TEMPLATES.filters.update(
     share=wording.share,
     duration=wording.duration,
     since=wording.since,
+    seconds_until=wording.seconds_until,
+    rates=rates,
+    digest=digest,
 )
 
 

@@ -1,16 +1,14 @@
 """A product's reviews, and those behind what it says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request, Response
 
-from db.browsing import StoredReview
-from db.evidence import EvidencePage, digest_of
-from revsum import Claim, NotFoundError, Opinion, Revsum
+from db.sentences import digest
+from revsum import Claim, EvidencePage, NotFoundError, Opinion, Revsum
 from revsum.http import cursors
 from revsum.http import parameters as given
 from revsum.http.browsing import AskedReviews
@@ -25,13 +23,6 @@ _EVIDENCE_PAGE = 12
 router = APIRouter()
 
 
-class _MarkedReview(NamedTuple):
-    review: Opinion | StoredReview
-    whole: list[pieces.Piece]
-    excerpt: list[pieces.Piece]
-    polarities: list[str]
-
-
 @router.get(PRODUCT + "/reviews/all")
 def all_reviews_page(
     product_id: ProductId, asked: AskedReviews, request: Request, service: Service
@@ -44,7 +35,7 @@ def all_reviews_page(
         product_id=product_id,
         asked=asked,
         found=found,
-        reviews=[_marked(each, each.text, each.matches) for each in found.reviews],
+        reviews=[pieces.card(each, each.text, each.matches) for each in found.reviews],
         paging=page.of(found.total),
     )
 
@@ -103,7 +94,6 @@ def _claim_gone(
         claim=claim,
         summary=summary,
         sentences=list(pieces.sentences(summary)) if summary else [],
-        digest=digest_of,
         is_sure=is_sure,
     )
 
@@ -117,20 +107,15 @@ def _paging(page: Page, found: EvidencePage) -> Paging:
         key_point=claim.key_point,
         sentence=claim.sentence,
         revision=None if claim.position is None else evidence.revision,
-        said=evidence.text and digest_of(evidence.text),
+        said=evidence.text and digest(evidence.text),
     )
     request = Request({**page.request.scope, "query_string": urlsplit(address).query.encode()})
     number = found.offset // page.size + 1
     return replace(page, request=request, number=number).of(evidence.review_count)
 
 
-def _with_opinions(opinions: Sequence[Opinion]) -> _MarkedReview:
+def _with_opinions(opinions: Sequence[Opinion]) -> pieces.Card:
     polarities = sorted({each.polarity for each in opinions if each.polarity}, reverse=True)
-    return _marked(opinions[0], opinions[0].review_text, opinions)._replace(polarities=polarities)
-
-
-def _marked(
-    review: Opinion | StoredReview, text: str, places: Iterable[pieces.Located]
-) -> _MarkedReview:
-    whole = pieces.marked(text, places)
-    return _MarkedReview(review, whole, pieces.excerpt(whole), [])
+    return pieces.card(opinions[0], opinions[0].review_text, opinions)._replace(
+        polarities=polarities
+    )

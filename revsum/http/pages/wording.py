@@ -18,5 +18,9 @@ def duration(seconds: float) -> str:
     return counted(max(int(seconds // size), 0), unit)
 
 
+def seconds_until(moment: datetime) -> float:
+    return (moment - datetime.now(UTC)).total_seconds()
+
+
 def since(moment: datetime) -> str:
-    return duration((datetime.now(UTC) - moment).total_seconds())
+    return duration(-seconds_until(moment))

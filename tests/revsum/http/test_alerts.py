@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from tests.support.alerts import HAZARD, ON_A_NEW_TOPIC, burst, steady
+from tests.support.alerts import HAZARD, ON_A_NEW_TOPIC, START, burst, steady
 from tests.support.catalogue import drain, review, store
 from tests.support.web import READ_TOKEN, TOKEN, bearer
 
@@ -35,6 +37,17 @@ def test_trends_are_served(client):
     ]
     assert "<title>2024-02: 95 reviews" in client.get("/products/a%2Fb/trends?by=month").text
     assert client.get("/v1/products/a%2Fb/trends?by=hour").status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("years", "labels"),
+    [(4, ["2012", "2013", "2014", "2015"]), (9, ["2012", "2014", "2016", "2018", "2020"])],
+)
+def test_a_charts_labels_come_at_even_steps(client, database, years, labels):
+    dates = [START.replace(year=2012 + each) for each in range(years)]
+    store(database, [review("old", str(each.year), created_at=each) for each in dates])
+    page = client.get("/products/old/trends?by=year").text
+    assert re.findall(r'<text class="middle".*>(.*)</text>', page) == labels
 
 
 def test_users_text_stays_text(client):

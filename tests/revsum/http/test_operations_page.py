@@ -59,6 +59,37 @@ def test_failed_attempts_loading_workers_and_many_jobs_are_shown(page, database)
     expect(page.locator("#jobs")).to_contain_text("And 27 more")
 
 
+@pytest.mark.parametrize("is_summarised", [False, True])
+def test_a_products_page_gives_a_failed_attempt_and_the_next(page, database, is_summarised):
+    store(database, reviews_of("a"))
+    if is_summarised:
+        drain(database)
+        store(database, [review("a", "new")])
+    queue_of(database, retry_seconds=600).claim("a").fail(MARKUP, "", {})
+    sign_in(page, "/products/a")
+
+    expect(page.locator(".notice")).to_contain_text(re.compile(r"Attempt 1 .* Next try in", re.S))
+    expect(page.locator(".notice .cause")).to_have_text(MARKUP)
+    expect(page.get_by_text("waiting for a worker")).to_have_count(0)
+
+
+def test_failures_have_numbered_pages(page, database):
+    store(database, [review(f"p{number:02}", "r") for number in range(27)])
+    fail_what_is_due(database, "made-up fault")
+    sign_in(page, "/operations?paused=true")
+    page.get_by_role("link", name="Next page").click()
+
+    expect(page.locator("#failures .entry > div > a")).to_have_text(["p25", "p26"])
+    expect(page.locator("#failures .pager")).to_contain_text("26–27 of 27")
+
+
+def test_on_a_phone_signing_out_shares_a_row_with_the_name(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    sign_in(page, "/operations?paused=true", READ_TOKEN)
+    name, form = (page.locator(f".top {each}").bounding_box() for each in (".brand", "form"))
+    assert form["y"] < name["y"] + name["height"] / 2
+
+
 def test_page_refreshes_itself_unless_paused(page, database, monkeypatch):
     monkeypatch.setattr("revsum.http.pages.operations.REFRESH_SECONDS", 1)
     sign_in(page, "/operations?requeued=1")

@@ -11,16 +11,13 @@ from tests.support.catalogue import drain
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 DEMO = Path(__file__).parents[3] / "examples" / "made-up-reviews.csv"
-NOT_DESCRIBED = {"list_opinions"}
-NEED_AN_ALERTS_ID = {"get_alert", "acknowledge_alert"}
 
 
-def operations_of(document, but):
+def operations_of(document):
     return [
         (method.upper(), path, operation)
         for path, methods in document["paths"].items()
         for method, operation in methods.items()
-        if operation["operationId"] not in but
     ]
 
 
@@ -70,13 +67,18 @@ def requests_from_examples(path, operation, document):
 def test_every_field_is_described(client):
     document = client.get("/openapi.json").json()
     described = {}
-    for _, _, operation in operations_of(document, NOT_DESCRIBED):
-        answers = [each for code, each in operation["responses"].items() if code.startswith("2")]
-        described.update(fields_in([operation.get("requestBody"), answers], document))
+    for _, _, operation in operations_of(document):
+        described.update(fields_in(operation, document))
+        for each in operation.get("parameters", ()):
+            described[f"{operation['operationId']}({each['name']})"] = each.get("description")
 
     assert [name for name, description in described.items() if not description] == []
     of_a_summary = TypeAdapter(Summary).json_schema()["properties"]
-    assert {"Citation.quote", *(f"Summary.{name}" for name in of_a_summary)} <= set(described)
+    assert {
+        "Citation.quote",
+        "Problem.detail",
+        *(f"Summary.{name}" for name in of_a_summary),
+    } <= set(described)
 
 
 def test_every_example_works_on_the_demo(client, database, database_url):
@@ -89,7 +91,7 @@ def test_every_example_works_on_the_demo(client, database, database_url):
         method, path, _ = found
         return (method == "DELETE", path.endswith("{product_id}") and method == "DELETE")
 
-    operations = sorted(operations_of(document, NEED_AN_ALERTS_ID), key=takedowns_last)
+    operations = sorted(operations_of(document), key=takedowns_last)
     answers = [
         client.request(method, **request)
         for method, path, operation in operations
