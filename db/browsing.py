@@ -178,10 +178,11 @@ def _conditions(wanted: ReviewFilter) -> Iterator[sa.ColumnElement[bool]]:
 def _pattern(term: str) -> str:
     """For Python and Postgres alike. It starts a word, so that "fit" does not find "outfit"."""
     start = "(?<![0-9A-Za-z])" if term[0].isascii() and term[0].isalnum() else ""
-    return start + r"\s+".join("".join(map(_any_form, word)) for word in term.split())
+    return start + r"\s+".join("".join(map(any_form, word)) for word in term.split())
 
 
-def _any_form(character: str) -> str:
+def any_form(character: str) -> str:
+    """A pattern for it in either case, or with either apostrophe."""
     if character in _APOSTROPHES:
         return f"[{_APOSTROPHES}]"
     forms = sorted({each for each in (character.lower(), character.upper()) if len(each) == 1})

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import with_config
 
+from db.browsing import any_form
 from db.connection import Database
 from db.overviews import ProductOverview, overviews
 from db.ranking import UNRANKED, shelf_id
@@ -187,11 +188,4 @@ def _holds(column: sa.ColumnElement[str], search: str) -> sa.ColumnElement[bool]
     if search.isascii():
         return column.icontains(search, autoescape=True)
     # Neither database folds the case of other letters here, so the pattern lists both cases.
-    return column.regexp_match("".join(map(_either_case, search)))
-
-
-def _either_case(character: str) -> str:
-    if character.isascii() and not character.isalnum():
-        return f"\\{character}"
-    cases = {character, character.lower(), character.upper()}
-    return f"[{''.join(sorted(case for case in cases if len(case) == 1))}]"
+    return column.regexp_match("".join(map(any_form, search)))

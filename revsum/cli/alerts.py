@@ -10,6 +10,10 @@ from revsum.cli import options as flag
 from revsum.cli.terminal import named, say, say_json
 
 _IDS_SHOWN = 5
+_WHY_NONE = (
+    "They are found when a product is summarised. For products that an older release summarised, "
+    "run: revsum requeue --outdated"
+)
 
 
 def alerts(
@@ -41,7 +45,8 @@ def alerts(
         state = f"acknowledged on {each.acknowledged_at.date()}" if each.acknowledged_at else "open"
         say(f"  Alert {each.alert_id}, {state}\n")
     if not found:
-        say("No alerts. They are found when a product is summarised.")
+        say("No alerts." if kind is None and acknowledged is None else "No such alerts.")
+        say(_WHY_NONE, stderr=True)
 
 
 def acknowledge(

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import console, counted, plain, say, say_json
-
-if TYPE_CHECKING:
-    from db.browsing import StoredReview
-    from revsum.asking import Answer
 
 _Product = Annotated[str, typer.Argument(metavar="PRODUCT")]
 _DAY = ["%Y-%m-%d"]
@@ -42,7 +38,8 @@ def ask(
         for answer in report.answers:
             _print(answer.text, _marked(answer))
             _print_source(answer)
-    searched = f"Searched {counted(report.review_count, 'review')}.{_hidden(report.hidden_count)}"
+    searched = f"Searched {counted(report.review_count, 'review')}."
+    searched = f"{searched} {_hidden(report.hidden_count)}".strip()
     if report.answers:
         say(searched, stderr=True)
     else:
@@ -66,7 +63,7 @@ def reviews(
         Literal["newest", "oldest", "highest", "lowest"], typer.Option(help="By date or stars.")
     ] = "newest",
     offset: Annotated[int, typer.Option(help="The reviews to skip.")] = 0,
-    limit: Annotated[int, typer.Option(help="The most reviews to give.")] = 20,
+    limit: Annotated[int, typer.Option(min=1, help="The most reviews to give.")] = 20,
     database_url: flag.DatabaseUrl = None,
     json: flag.Json = False,
 ) -> None:
@@ -91,11 +88,16 @@ def reviews(
         _print(review.title, [(0, len(review.title))])
         _print(review.text, [(each.start_char, each.end_char) for each in review.matches])
         _print_source(review)
-    last = offset + len(found.reviews)
-    notes = [f"{offset + 1:,} to {last:,} of" if found.reviews else "None of"]
-    if found.total < found.review_count:
-        notes.append(f"{found.total:,} that fit, among" if found.total else "")
-    notes.append(f"{counted(found.review_count, 'review')}.{_hidden(found.hidden_count)}")
+    last, everything = offset + len(found.reviews), counted(found.review_count, "review")
+    is_narrowed = found.total < found.review_count
+    listed = f"{found.total:,} that fit, among {everything}" if is_narrowed else everything
+    if found.reviews:
+        notes = [f"{offset + 1:,} to {last:,} of {listed}."]
+    elif found.total:
+        notes = [f"The list ends after {listed}."]
+    else:
+        notes = [f"Nothing fits, among {everything}." if is_narrowed else "No reviews to show."]
+    notes.append(_hidden(found.hidden_count))
     if (since or until) and found.undated_count:
         notes.append(f"Dates leave out {counted(found.undated_count, 'undated review')}.")
     if last < found.total:
@@ -103,7 +105,7 @@ def reviews(
     say(" ".join(filter(None, notes)), stderr=True)
 
 
-def _marked(answer: Answer) -> list[tuple[int, int]]:
+def _marked(answer: revsum.Answer) -> list[tuple[int, int]]:
     if answer.marked_start_char is None or answer.marked_end_char is None:
         return []
     return [
@@ -118,7 +120,7 @@ def _print(text: str, bold: Iterable[tuple[int, int]]) -> None:
         console().print(Text(plain(text), spans=[Span(*each, "bold") for each in bold]))
 
 
-def _print_source(review: Answer | StoredReview) -> None:
+def _print_source(review: revsum.Answer | revsum.StoredReview) -> None:
     facts = (
         "unrated" if review.rating is None else f"{review.rating:g} out of 5",
         review.created_at.date().isoformat() if review.created_at else None,
@@ -128,4 +130,4 @@ def _print_source(review: Answer | StoredReview) -> None:
 
 
 def _hidden(count: int) -> str:
-    return f" {count:,} more {'is' if count == 1 else 'are'} hidden." if count else ""
+    return f"{count:,} more {'is' if count == 1 else 'are'} hidden." if count else ""

@@ -1,15 +1,12 @@
 """`products` and `compare`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import revsum
 from revsum.cli import options as flag
 from revsum.cli.terminal import counted, say, say_json
-
-if TYPE_CHECKING:
-    from db.listing import CatalogueTotals
 
 _SHOWN = 25
 _A_READ = 1000
@@ -78,7 +75,7 @@ def compare(
     print_comparison(comparison)
 
 
-def _why_none(totals: "CatalogueTotals", category: str | None, aspect: str | None) -> str:
+def _why_none(totals: "revsum.CatalogueTotals", category: str | None, aspect: str | None) -> str:
     if totals.product_count:
         return f"The list ends after {counted(totals.product_count, 'product')}."
     for kind, asked, there in (

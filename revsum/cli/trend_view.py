@@ -84,7 +84,6 @@ def _aspect_chart(trend: Trend, aspect: str) -> Table:
 def _sparklines(trend: Trend) -> Iterator[RenderableType]:
     periods = trend.periods[-_SPARK_PERIODS:]
     span = plain(f"{periods[0].period} to {periods[-1].period}")
-    yield Text(f"\nShare of reviews that complain, {span}", style="bold")
     table = Table(box=None, show_header=False)
     table.add_column(overflow="fold")
     table.add_column(no_wrap=True)
@@ -92,8 +91,10 @@ def _sparklines(trend: Trend) -> Iterator[RenderableType]:
         if top := max(each.shares(aspect)[1] for each in well_reviewed(periods)):
             line = Text(_sparkline(periods, aspect, top), "red")
             table.add_row(Text(plain(aspect)), line, f"{_LEVELS[-1]} {top:.0%}")
-    yield table
-    yield Text("For an aspect's figures, add --aspect NAME.", style="dim")
+    if table.rows:
+        yield Text(f"\nShare of reviews that complain, {span}", style="bold")
+        yield table
+        yield Text("For an aspect's figures, add --aspect NAME.", style="dim")
 
 
 def _sparkline(periods: Sequence[Period], aspect: str, top: float) -> str:

@@ -22,15 +22,20 @@ def test_alerts_are_listed_and_acknowledged(command):
 
     assert command("acknowledge", safety["alert_id"]).status == 0
     assert command("alerts", "--open", "--json").json == [rising]
+    none = command("alerts", "b", "--open")
+    assert (none.out, "requeue --outdated" in none.err) == ("No such alerts.\n", True)
     assert "There is no product 'c'" in command("alerts", "a", "c").err
     assert "There is no alert 'x'" in command("acknowledge", "x").err
 
 
-def test_trends_are_charted(command):
+def test_trends_are_charted(command, database):
+    store(database, burst("The battery is great.", "praised"))
+    drain(database)
     chart = command("trends", "a", "--aspect", "Battery").out
     assert chart.splitlines()[-2].split()[:7] == ["2024-02-26", "20", "2.8", "0", "0%", "8", "40%"]
     assert "1 review with no date is left out." in chart
     assert "▁▁▁▁▁▁▁▁█" in command("trends", "a").out
+    assert "complain" not in command("trends", "praised").out
     assert "No review has a version" in command("trends", "a", "--by", "version").out
     months = command("trends", "a", "--by", "month", "--json").json["periods"]
     assert [each["aspects"]["battery"]["negative_count"] for each in months] == [0, 8]

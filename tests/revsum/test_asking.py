@@ -150,4 +150,6 @@ def test_reviews_are_listed_as_text_with_the_way_to_more(command, database):
     assert "[b]Title\n[red]It can work\ufffd[2J" in finished.out
     assert "1 to 2 of 3 that fit, among 4 reviews. For more: --offset 2" in finished.err
     assert command("reviews", "a", "--rating", 2, "--json").json["total"] == 1
+    assert "The list ends after 4 reviews." in command("reviews", "a", "--offset", 9).err
+    assert "Nothing fits, among 4 reviews." in command("reviews", "a", "--search", "zebra").err
     assert "leave out 4 undated" in command("reviews", "a", "--since", "2024-01-01").err

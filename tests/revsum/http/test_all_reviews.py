@@ -121,4 +121,4 @@ def test_cursor_of_the_api_leads_to_the_page_that_follows_it(client, database):
     assert 'rel="prev" href="/products/a/reviews?page=2"' in page
     missing = client.get("/products/a/reviews?key_point=99")
     assert missing.status_code == 404
-    assert "Key points now" in missing.text
+    assert "<h2>Key points</h2>" in missing.text
