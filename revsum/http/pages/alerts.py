@@ -3,14 +3,14 @@
 from typing import Annotated, Literal
 from urllib.parse import parse_qsl, urlencode
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from revsum import AlertKind
 from revsum.http.pages import pieces
 from revsum.http.pages.paging import Page
 from revsum.http.pages.rendering import render
-from revsum.http.parameters import Service
+from revsum.http.parameters import OrNone, Service
 
 _Tab = Literal["open", "safety", "rising", "acknowledged"]
 _TABS: dict[_Tab, tuple[AlertKind | None, bool]] = {
@@ -25,7 +25,10 @@ router = APIRouter()
 
 @router.get("/alerts")
 def alerts_page(
-    request: Request, service: Service, show: _Tab | Literal[""] = "", product: str = ""
+    request: Request,
+    service: Service,
+    show: Annotated[_Tab | None, OrNone, Query()] = None,
+    product: str = "",
 ) -> Response:
     page, products, show = Page.asked(request), [product] if product else [], show or "open"
     counts = service.alert_counts(*products)

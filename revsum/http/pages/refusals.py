@@ -18,6 +18,7 @@ _BY_STATUS = {
     404: "There is no page at this address. Check its spelling.",
     405: "This address cannot be used in that way. Go back, and use the page's links and buttons.",
 }
+_NAMES = {"by": "period", "show": "tab", "since": "first day", "until": "last day"}
 # By pydantic's type of error, with the limits that it gives.
 _RULES = {
     "int_parsing": "must be a whole number",
@@ -55,4 +56,4 @@ def reworded(error: Exception) -> str | None:
 def _broken_rule(problem: Mapping[str, Any]) -> str:
     name = [part for part in problem["loc"] if isinstance(part, str)][-1].replace("_", " ")
     rule = _RULES.get(problem["type"], "has a value that cannot be used")
-    return f"The {name} {rule.format_map(problem.get('ctx', {}))}"
+    return f"The {_NAMES.get(name, name)} {rule.format_map(problem.get('ctx', {}))}"

@@ -50,6 +50,12 @@ def test_a_charts_labels_come_at_even_steps(client, database, years, labels):
     assert re.findall(r'<text class="middle".*>(.*)</text>', page) == labels
 
 
+def test_a_wrong_tab_or_period_is_named_for_people(client):
+    assert client.get("/alerts?show=").status_code == 200
+    assert "The tab must be" in client.get("/alerts?show=all").text
+    assert "The period must be" in client.get("/products/a%2Fb/trends?by=hour").text
+
+
 def test_users_text_stays_text(client):
     alert_id = client.get("/v1/alerts").json()["alerts"][0]["alert_id"]
     for path in ("/alerts", f"/alerts/{alert_id}", f"/products/{MARKUP}/trends"):
