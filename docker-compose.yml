@@ -3,7 +3,7 @@ name: revsum
 
 x-revsum: &revsum
   build: .
-  # Any other REVSUM_* setting goes in .env.
+  # Any other setting goes in .env: each REVSUM_* variable, and OMP_NUM_THREADS.
   env_file:
     - path: .env
       required: false
