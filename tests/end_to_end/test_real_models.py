@@ -80,6 +80,9 @@ def test_the_demo_gives_summaries_that_are_true_to_the_reviews():
     }
 
     # With no usable device, any model work would fail.
+    assert "Reviews: s031\n" in revsum("alerts", "demo-speaker").stdout
+    assert revsum("alerts").stdout.count("Alert ") == 1
+
     again = revsum("run", EXAMPLE, REVSUM_DEVICE="none")
     assert (again.returncode, again.stdout) == (0, finished.stdout)
 
