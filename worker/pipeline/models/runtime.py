@@ -22,6 +22,8 @@ M = TypeVar("M", bound=torch.nn.Module)
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _CPU_BATCH_TOKENS = 1536
+_INT8_BATCH_TOKENS = 384
+"""Larger ones fall out of the processor's cache."""
 _CPU_FULL_SPEED_TOKENS = 256
 _ALIKE_LENGTH = 0.9
 _GPU_BATCH_TOKENS_PER_GIB = 2048
@@ -139,7 +141,10 @@ class Runtime:
     def _unpadded(self, indices: Sequence[int], lengths: Sequence[int]) -> Iterator[list[int]]:
         """Rounding would magnify padding's tiny effect, and results would depend on the batch."""
         for length, alike in groupby(indices, lengths.__getitem__):
-            its, size = list(alike), max(self.batch_tokens // max(length, 1), 1)
+            its, size = (
+                list(alike),
+                max(min(self.batch_tokens, _INT8_BATCH_TOKENS) // max(length, 1), 1),
+            )
             yield from (its[start : start + size] for start in range(0, len(its), size))
 
     def _without_much_padding(self, batch: list[int], lengths: Sequence[int]) -> list[int]:

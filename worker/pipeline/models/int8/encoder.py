@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from onnx import TensorProto
 
@@ -37,7 +38,7 @@ class Int8Layers(torch.nn.Module):
         """The last layer finishes no other."""
         self._heads = heads
         self._distances = encoder.get_rel_embedding().detach() if is_deberta else None
-        self._run = Compiled(partial(self._build, list(encoder.layer)))
+        self._run = Compiled(partial(self._build, list(encoder.layer)), keeps_memory=True)
 
     def forward(self, states: torch.Tensor, *_: Any, **given: Any) -> Any:
         if self._distances is None:
@@ -76,33 +77,36 @@ class Int8Layers(torch.nn.Module):
     def _attend(self, graph: Graph, states: str, attention: Any) -> str:
         suffix = "" if self._distances is None else "_proj"
         linears = [getattr(attention, name + suffix) for name in ("query", "key", "value")]
-        queries, keys, values = graph.products(states, *(each.weight for each in linears))
-        attend = partial(graph.node, "MultiHeadAttention", num_heads=self._heads, domain=MICROSOFT)
-        if self._distances is None:
-            return attend(queries, keys, values, torch.cat([each.bias for each in linears]))
+        products = graph.products(states, *(each.weight for each in linears))
         queries, keys, values = (
-            graph.node("Add", product, linear.bias)
-            for product, linear in zip((queries, keys, values), linears, strict=True)
+            graph.node("Reshape", graph.node("Add", product, linear.bias), [0, 0, self._heads, -1])
+            for product, linear in zip(products, linears, strict=True)
         )
-        scale = (3 * linears[0].out_features / self._heads) ** -0.5
-        to_keys, to_queries = (scale * each(self._distances) for each in linears[1::-1])
-        bias = graph.node(
-            "Add",
-            self._by_distance(graph, queries, to_keys, "from_queries"),
-            self._by_distance(graph, keys, to_queries, "from_keys"),
-        )
-        return attend(queries, keys, values, "", "", bias, scale=scale)
+        by_head = partial(graph.node, "Transpose", perm=[0, 2, 1, 3])
+        queries, terms = by_head(queries), 1 if self._distances is None else 3
+        scale = np.float32((terms * linears[0].out_features / self._heads) ** -0.5)
+        scores = graph.node("MatMul", queries, graph.node("Transpose", keys, perm=[0, 2, 3, 1]))
+        scores = graph.node("Mul", scores, scale)
+        if self._distances is not None:
+            to_queries, to_keys = (each(self._distances) * float(scale) for each in linears[:2])
+            scores = graph.node(
+                "Sum",
+                scores,
+                self._by_distance(graph, queries, to_keys, "from_queries"),
+                self._by_distance(graph, by_head(keys), to_queries, "from_keys"),
+            )
+        mixed = graph.node("MatMul", graph.node("Softmax", scores), by_head(values))
+        return graph.node("Reshape", by_head(mixed), [0, 0, -1])
 
     def _by_distance(self, graph: Graph, tokens: str, distances: torch.Tensor, places: str) -> str:
         """DeBERTa's score for each pair of tokens, from one of them and the distance between."""
         table = distances.unflatten(1, (self._heads, -1)).permute(1, 2, 0)
-        near = graph.node("Slice", table, "first", "last", [2])
-        heads = graph.node("Reshape", tokens, [0, 0, self._heads, -1])
-        scores = graph.node("MatMul", graph.node("Transpose", heads, perm=[0, 2, 1, 3]), near)
+        scores = graph.node("MatMul", tokens, graph.node("Slice", table, "first", "last", [2]))
         return graph.node("Gather", graph.node("Reshape", scores, [0, 0, -1]), places, axis=2)
 
 
 def _added(graph: Graph, inputs: str, residual: str, output: Any) -> str:
     [product], norm = graph.products(inputs, output.dense.weight), output.LayerNorm
-    operands = product, residual, norm.weight, norm.bias, output.dense.bias
-    return graph.node("SkipLayerNormalization", *operands, epsilon=norm.eps, domain=MICROSOFT)
+    # With Add for Sum, the runtime would fuse the three into a kernel that is five times slower.
+    total = graph.node("Sum", graph.node("Add", product, output.dense.bias), residual)
+    return graph.node("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)

@@ -29,13 +29,10 @@ class Graph:
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """An input that is not a name is a constant."""
-        return self.nodes(operator, 1, *inputs, **attributes)[0]
-
-    def nodes(self, operator: str, count: int, *inputs: Any, **attributes: Any) -> list[str]:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        outputs = [f"{operator} {len(self._proto.node)}.{each}" for each in range(count)]
-        self._proto.node.append(helper.make_node(operator, names, outputs, **attributes))
-        return outputs
+        output = f"{operator} {len(self._proto.node)}"
+        self._proto.node.append(helper.make_node(operator, names, [output], **attributes))
+        return output
 
     def products(self, inputs: str, *weights: torch.Tensor) -> list[str]:
         """What linear layers with these weights give, before their biases.
@@ -57,15 +54,15 @@ class Graph:
 
         return [product(each.detach()) for each in weights]
 
-    def session(self, output: str, threads: int) -> Any:
+    def session(self, output: str, threads: int, keeps_memory: bool) -> Any:
         self._proto.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
         opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(MICROSOFT, 1)]
         model = helper.make_model(self._proto, opset_imports=opsets, ir_version=_IR_VERSION)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = _ERRORS_ONLY
-        # Each session would keep its own peak of memory, and its threads would spin beside torch's.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena, options.enable_mem_pattern = keeps_memory, False
+        # Its threads would spin beside torch's.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         session = onnxruntime.InferenceSession(
             model.SerializeToString(), options, providers=["CPUExecutionProvider"]
@@ -84,16 +81,19 @@ class Graph:
 class Compiled:
     """A graph that is built at its first use, since many jobs never call the largest model."""
 
-    def __init__(self, build: Callable[[Graph], str], threads: int = 1) -> None:
+    def __init__(
+        self, build: Callable[[Graph], str], threads: int = 1, *, keeps_memory: bool = False
+    ) -> None:
+        """Keeping its working memory saves a tenth of the time, but each graph keeps its own."""
         self._build: Callable[[Graph], str] | None = build
-        self._threads = threads
+        self._options = threads, keeps_memory
         self._lock = threading.Lock()
 
     def __call__(self, **inputs: torch.Tensor) -> torch.Tensor:
         with self._lock:
             if self._build:
                 graph = Graph()
-                self._session = graph.session(self._build(graph), self._threads)
+                self._session = graph.session(self._build(graph), *self._options)
                 # The weights in floating point go with it.
                 self._build = None
         arrays = {name: each.contiguous().numpy() for name, each in inputs.items()}
