@@ -157,7 +157,7 @@ class Runtime:
 def _side_by_side(run: Callable[[list[int]], T], batches: Sequence[list[int]]) -> list[T]:
     """Batches of one length are small, so cores do more with one each than by sharing one."""
     cores, run = torch.get_num_threads(), torch.inference_mode()(run)
-    if cores == 1 or len(batches) < 2:
+    if cores == 1:
         return list(map(run, batches))
     try:
         with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:

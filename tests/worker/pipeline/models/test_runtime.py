@@ -33,8 +33,11 @@ def test_a_cpu_batch_is_not_filled_up_with_far_shorter_items():
 
 def test_unpadded_batches_share_the_cores_and_keep_their_order():
     lengths, cores = [n % 20 + 1 for n in range(60)], torch.get_num_threads()
+    both_at_work = threading.Barrier(2, timeout=30)
 
     def run(batch):
+        if lengths[batch[0]] <= 2:
+            both_at_work.wait()
         assert torch.is_inference_mode_enabled()
         assert len({lengths[index] for index in batch}) == 1
         return [(index, threading.current_thread()) for index in batch]

@@ -14,6 +14,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from worker.pipeline.models.adapter import merge_adapter
 from worker.pipeline.models.clauses.card import FILE, NO_POINT, Card
 from worker.pipeline.models.download import model_folder
+from worker.pipeline.models.int8 import layers as int8
 from worker.pipeline.models.pretrained import Pretrained
 from worker.pipeline.models.roles import Clause
 from worker.pipeline.models.runtime import Runtime
@@ -28,10 +29,13 @@ _BATCH_SCALE = 2
 class ClauseWriter(Pretrained):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         card = Card.model_validate_json((folder / FILE).read_bytes())
-        # In 8 bits, one clause in five comes out differently.
         base = model_folder(card.base, Progress())
         super().__init__(AutoModelForSeq2SeqLM, base, runtime, quantise=False)
         merge_adapter(self.model, folder)
+        if runtime.precision == "int8":
+            # With `wo` in 8 bits too, one clause in five comes out differently. The decoder's
+            # batches are padded, and rounding would make a clause depend on its batch.
+            int8.quantise(self.model.encoder, spared="wo")
 
     def write(self, prompts: Sequence[str]) -> list[Clause]:
         if not prompts:
@@ -63,6 +67,9 @@ class ClauseWriter(Pretrained):
         return self.runtime.in_batches(lengths, run, scale=_BATCH_SCALE)
 
     def _encode(self, encoded: Any, batch: list[int]) -> list[torch.Tensor]:
+        if self.runtime.precision == "int8" and batch[1:]:
+            # The layers in floating point depend slightly on the batch too.
+            return [states for index in batch for states in self._encode(encoded, [index])]
         inputs = self.runtime.padded(self.tokenizer, encoded, batch)
         rows = zip(self.model.encoder(**inputs).last_hidden_state, batch, strict=True)
         return [states[: len(encoded["input_ids"][index])] for states, index in rows]

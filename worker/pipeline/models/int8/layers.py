@@ -17,16 +17,21 @@ def is_supported() -> bool:
     return platform.machine().lower() in ("x86_64", "amd64")
 
 
-def quantise(model: torch.nn.Module) -> None:
-    """Narrow layers, such as a classifier's last, cost little and stay as they are."""
+def quantise(model: torch.nn.Module, spared: str = "") -> None:
+    """Narrow layers, such as a classifier's last, cost little and stay as they are.
+
+    So do those with the `spared` name.
+    """
     for module in list(model.modules()):
         fuse_encoder(module)
     # Other models have a core for each batch.
-    writes = getattr(model, "can_generate", bool)()
+    writes = hasattr(model, "generate")
     threads = min(torch.get_num_threads(), _MOST_THREADS) if writes else 1
     for parent in list(model.modules()):
         for name, child in parent.named_children():
-            if type(child) is torch.nn.Linear and min(child.weight.shape) >= _SMALLEST_WIDTH:
+            if type(child) is not torch.nn.Linear or name == spared:
+                continue
+            if min(child.weight.shape) >= _SMALLEST_WIDTH:
                 setattr(parent, name, Int8Linear(child, threads))
 
 
