@@ -14,6 +14,7 @@ from db.connection import Database
 from db.results import NoTextReason, Summary
 from db.statements import clock, json_rows
 from db.tables import citations, hides, key_points, products, recipes, reviews, summaries, work
+from db.tables.editing import originals
 from db.work import state_at
 
 Plain = dict[str, Any]
@@ -30,7 +31,7 @@ def read_plain_product(
     if not rows:
         return None
     head = next(row for row in rows if row[-1])[len(_STORED) :]
-    fewest, hidden, points, cited, name, category, revision, due_since, state = head
+    fewest, hidden, edited, points, cited, name, category, revision, due_since, state = head
     stored: Iterator[Plain] = (
         dict(zip(_STORED, row, strict=False), no_text_reason=None, key_points=[], citations=[])
         for row in rows
@@ -55,9 +56,10 @@ def read_plain_product(
             }
         )
     hidden_aspects = {aspect for [aspect] in hidden or ()}
-    for summary in groups.values():
+    for group, summary in groups.items():
         if summary["text"] is None:
-            summary["no_text_reason"] = _reason(summary, fewest, hidden_aspects, bool(due_since))
+            is_edited, is_due = list(group) in (edited or ()), bool(due_since)
+            summary["no_text_reason"] = _reason(summary, fewest, hidden_aspects, is_edited, is_due)
     return {
         "product_id": product_id,
         "name": name,
@@ -74,11 +76,17 @@ def _overall_first(group: tuple[str, int]) -> tuple[bool, tuple[str, int]]:
 
 
 def _reason(
-    summary: Mapping[str, Any], fewest: int | None, hidden: Collection[str], is_due: bool
+    summary: Mapping[str, Any],
+    fewest: int | None,
+    hidden: Collection[str],
+    is_edited: bool,
+    is_due: bool,
 ) -> NoTextReason:
     """Worked out when read, so that it holds for an earlier release's rows too."""
     if "" in hidden or summary["aspect"] in hidden:
         return "hidden"
+    if is_edited and not is_due:
+        return "left_out"
     if is_due and summary["key_points"]:
         return "withheld"
     if 2 * summary["unread_count"] > summary["review_count"]:
@@ -116,6 +124,7 @@ def _query(is_sqlite: bool, *key: str) -> sa.Executable:
         .where(recipes.c.recipe_id == work.c.recipe_id)
         .correlate(work),
         listed(hides.c.aspect).where(hides.c.product_id == product_id, hides.c.review_id == ""),
+        listed(originals.c.aspect, originals.c.rating).where(wanted(originals)),
         listed(*key_points.c[*place, "text", "polarity", "review_count"]).where(wanted(key_points)),
         listed(
             *citations.c[*place, "review_id", "start_char", "end_char", "sentence", "review_count"],

@@ -6,7 +6,9 @@ from typing import Literal
 
 from pydantic import with_config
 
-NoTextReason = Literal["too_few_reviews", "nothing_quotable", "not_english", "hidden", "withheld"]
+NoTextReason = Literal[
+    "too_few_reviews", "nothing_quotable", "not_english", "hidden", "withheld", "left_out"
+]
 
 
 @with_config(use_attribute_docstrings=True)
@@ -108,10 +110,11 @@ class Summary:
     """Why `text` is null. It is null where there is a text.
 
     - `too_few_reviews`: the group has fewer reviews than the product's minimum, 3 by default.
-    - `nothing_quotable`: no opinion is clear and safe enough, or the shop left out every sentence.
+    - `nothing_quotable`: no opinion is clear and safe enough.
     - `not_english`: most of its reviews are in other languages.
     - `hidden`: an operator has hidden the product or this aspect.
     - `withheld`: after a takedown or a lifted hide, it waits for the next job to write it.
+    - `left_out`: the shop has left out every sentence.
     """
     key_points: tuple[KeyPoint, ...]
     """The group's main points, in order of `position`."""

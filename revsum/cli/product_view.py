@@ -19,6 +19,7 @@ _NO_TEXT: dict[str | None, str] = {
     "too_few_reviews": "Too little to go on",
     "nothing_quotable": "Too little to go on: no opinion is fit to quote",
     "hidden": "Hidden. See: revsum hidden",
+    "left_out": "Every sentence is left out. See: revsum sentences",
     "withheld": "Waiting to be rewritten",
 }
 _STATES = {

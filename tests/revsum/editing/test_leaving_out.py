@@ -1,7 +1,7 @@
 import pytest
 
 from db import sentences
-from db.tables.editing import originals
+from db.tables.editing import left_out, originals
 from db.texts import CitedSentence, Text
 from revsum import InputError, NotFoundError, Treatment
 from tests.support.catalogue import drain, review, rows
@@ -18,16 +18,16 @@ def text_of(*said, uncited=()):
 
 @pytest.mark.parametrize("uncited", [(), (PRAISE, COMPLAINT)])
 @pytest.mark.parametrize(
-    ("left_out", "expected"),
+    ("unwanted", "expected"),
     [
         (QUOTE, f"{PRAISE} {COMPLAINT}"),
         (PRAISE, f"Some say it is loud. {QUOTE}"),
         ("Some say it is loud.", f"{PRAISE} {QUOTE}"),
     ],
 )
-def test_the_rest_stays_word_for_word_but_no_text_opens_with_however(uncited, left_out, expected):
+def test_the_rest_stays_word_for_word_but_no_text_opens_with_however(uncited, unwanted, expected):
     text = text_of(PRAISE, COMPLAINT, QUOTE, uncited=uncited)
-    assert sentences.without(text, {sentences.digest(left_out)}).text == expected
+    assert sentences.without(text, {sentences.digest(unwanted)}).text == expected
 
 
 def test_a_sentence_goes_at_once_stays_out_and_comes_back(service, database, command):
@@ -83,6 +83,18 @@ def test_a_sentence_stays_though_it_cites_the_same_opinions_as_one_left_out(serv
     service.unpin("a", aspect="camera")
     service.leave_out("a", said, aspect="camera")
     assert summary_of(service, "camera").text == PRAISE
+
+
+def test_a_summary_whose_every_sentence_is_left_out_says_so(service, database, command):
+    [only] = service.sentences("a", aspect="camera", rating=5)
+    with database.write() as connection:
+        row = {"product_id": "a", "aspect": "camera", "rating": 5, "digest": only.id}
+        connection.execute(left_out.insert(), row)
+    service.requeue("a")
+    drain(database)
+    assert summary_of(service, "camera", 5).no_text_reason == "left_out"
+    shown = command("show", "a", "--aspect", "camera", "--rating", 5).out
+    assert "Every sentence is left out" in shown
 
 
 def test_an_id_never_means_another_sentence(service, database):
