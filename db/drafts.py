@@ -10,12 +10,12 @@ import sqlalchemy as sa
 
 from db.caching import CachedResult, cached_results, store_results
 from db.connection import Database
+from db.editing.texts import Group
 from db.publication import Publication
 from db.publishing import replace_rows
 from db.snapshot import Snapshot
 from db.statements import chunks
 from db.tables import cache, products, summaries, work
-from db.texts import Group
 from db.work import WorkRow, lock
 
 KEPT = timedelta(days=7)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from pydantic import with_config
 
-from db import sentences
 from db.browsing import has_stars, is_hidden
 from db.connection import Database
+from db.editing import sentences
 from db.tables import citations, hides, key_point_reviews, key_points, opinions, products, reviews
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
-from db.retracting import forget_aspects
+from db.editing.retracting import forget_aspects
 from db.tables import opinions, reviews, summaries, work
 from db.tables.alerting import alerts
 

@@ -6,13 +6,13 @@ from datetime import datetime
 import sqlalchemy as sa
 from pydantic import with_config
 
-from db import retracting
-from db.aspect_names import AspectNames
 from db.connection import Database
-from db.editing import republish
+from db.editing import retracting
+from db.editing.applying import republish
+from db.editing.aspect_names import AspectNames
+from db.editing.repeating import hidden_words
 from db.feed import announce
 from db.removal import published
-from db.repeating import hidden_words
 from db.statements import now, upsert
 from db.tables import hides, products
 from db.withholding import apply_hides

@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from db import alerting, editing, tables, withholding
+from db import alerting, tables, withholding
 from db.differences import write_differences
+from db.editing import applying
 from db.publication import Publication
 from db.statements import now
 
@@ -14,7 +15,7 @@ def replace_rows(
     connection: sa.Connection, product_id: str, publication: Publication, changed: Collection[str]
 ) -> None:
     """Leave out whatever came from the `changed` reviews, and whatever is hidden."""
-    publication = editing.before_publishing(connection, product_id, publication, changed)
+    publication = applying.before_publishing(connection, product_id, publication, changed)
     # The revision is filled in when the change is announced.
     stamp = {"fingerprint": publication.fingerprint, "revision": 0, "updated_at": now(connection)}
     for table, rows in (

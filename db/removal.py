@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
-from db import retracting, withholding
+from db import withholding
 from db.connection import Database
+from db.editing import retracting
+from db.editing.repeating import WORDS_OF_REVIEW
 from db.feed import Kind, announce
 from db.forgetting import forget_words
-from db.repeating import WORDS_OF_REVIEW
 from db.statements import chunks, upsert
 from db.tables import attempts, products, reviews, tombstones, work
 from db.work import NO_LEASE, NOTHING_DUE, lock, make_due

@@ -9,11 +9,11 @@ import sqlalchemy as sa
 
 from db.aliases import recognise
 from db.connection import Database
+from db.editing.retracting import tie_own_words
 from db.feed import Kind, announce
 from db.forgetting import forget_words
 from db.recipes import choose_recipes
 from db.removal import published, remove_reviews
-from db.retracting import tie_own_words
 from db.statements import Row, chunks, insert, select_reviews, upsert
 from db.tables import REVIEW_KEY, products, review_aliases, reviews, tombstones
 from db.values import RecipeChoice, ReviewChange, StoreCounts

@@ -5,6 +5,15 @@ from collections.abc import Collection, Iterable
 import sqlalchemy as sa
 
 from db.alerting import withdraw_reviews
+from db.editing.texts import (
+    ANY_REVIEW,
+    Group,
+    in_groups,
+    key_of,
+    read_stored,
+    rests_on,
+    select_rows,
+)
 from db.statements import chunks, upsert
 from db.tables import (
     OF_TEXT,
@@ -21,7 +30,6 @@ from db.tables import (
     summaries,
 )
 from db.tables.editing import originals
-from db.texts import ANY_REVIEW, Group, in_groups, key_of, read_stored, rests_on, select_rows
 
 
 def unlink_reviews(connection: sa.Connection, product_id: str, review_ids: Collection[str]) -> None:

@@ -4,15 +4,15 @@ from db.alerts import Alert, AlertCount, AlertEvidence, AlertKind, AlertReview
 from db.browsing import Match, ReviewList, ReviewOrder, StoredReview
 from db.comparing import AspectStanding, ComparedAspect, Comparison
 from db.drafts import SummaryVersion
+from db.editing.history import EarlierText
+from db.editing.leaving_out import Sentence
+from db.editing.pinning import Pin
+from db.editing.renaming import AspectEdit
 from db.evidence import Claim, Evidence, EvidencePage, Opinion, Place
 from db.feed import Change
 from db.hiding import Hide
-from db.history import EarlierText
-from db.leaving_out import Sentence
 from db.listing import CatalogueTotals
 from db.overviews import ProductOverview
-from db.pinning import Pin
-from db.renaming import AspectEdit
 from db.results import Citation, KeyPoint, NoTextReason, Product, Summary
 from db.status import Failure, FinishedJob, LiveWorker, Retry, RunningJob, Stall, Status
 from db.trends import AspectCounts, Period, Trend, TrendUnit

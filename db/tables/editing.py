@@ -14,7 +14,7 @@ def _of_summary() -> list[sa.schema.SchemaItem]:
 
 
 def _text() -> list[sa.schema.SchemaItem]:
-    """A `db.texts.Text`."""
+    """A `db.editing.texts.Text`."""
     return [
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("pin", sa.Text),

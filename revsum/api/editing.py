@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
-from db import history, leaving_out, pinning, renaming
-from db.refusals import EditError, NothingToEditError
-from db.texts import Group
+from db.editing import history, leaving_out, pinning, renaming
+from db.editing.refusals import EditError, NothingToEditError
+from db.editing.texts import Group
 from revsum.api.checks import checked_aspect, checked_id, is_text
 from revsum.api.reading import Reading
 from revsum.errors import InputError, NotFoundError, public_errors

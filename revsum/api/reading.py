@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from pydantic_core import to_json
 
-from db import feed, reading, renaming
+from db import feed, reading
+from db.editing import renaming
 from db.plain_product import read_plain_product
 from db.results import Product
 from revsum.api.checks import checked_aspect, checked_id, no_product

@@ -7,8 +7,8 @@ from itertools import combinations_with_replacement, filterfalse
 
 from sentencex import get_sentence_boundaries
 
+from db.editing.sentences import as_opening
 from db.excerpts import Excerpt, Material, Written
-from db.sentences import as_opening
 from revsum.block.values import Balance, Block, BlockAspect, BlockQuote, Side
 from worker.pipeline.points.quoting import quote
 from worker.pipeline.read.safety import Safety

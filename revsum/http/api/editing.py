@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from db.history import EarlierText
-from db.leaving_out import Sentence
-from db.pinning import Pin
-from db.renaming import AspectEdit
+from db.editing.history import EarlierText
+from db.editing.leaving_out import Sentence
+from db.editing.pinning import Pin
+from db.editing.renaming import AspectEdit
 from revsum import Revsum
 from revsum.api.editing import MAX_PINNED_LENGTH
 from revsum.http import parameters as given

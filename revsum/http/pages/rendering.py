@@ -6,7 +6,7 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from db.sentences import digest
+from db.editing.sentences import digest
 from revsum.alert_wording import rates
 from revsum.http.access import Role
 from revsum.http.pages import links, wording

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request, Response
 
-from db.sentences import digest
+from db.editing.sentences import digest
 from revsum import Claim, EvidencePage, NotFoundError, Opinion, Revsum
 from revsum.http import cursors
 from revsum.http import parameters as given

@@ -1,8 +1,8 @@
 import pytest
 
-from db import sentences
+from db.editing import sentences
+from db.editing.texts import CitedSentence, Text
 from db.tables.editing import left_out, originals
-from db.texts import CitedSentence, Text
 from revsum import InputError, NotFoundError, Treatment
 from tests.support.catalogue import drain, review, rows
 from tests.support.edits import OWN_WORDS, add, store_as_is, summary_of

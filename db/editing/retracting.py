@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 import sqlalchemy as sa
 
-from db import history, texts, withholding
-from db.editing import republish
-from db.repeating import repeating
+from db import withholding
+from db.editing import history, texts
+from db.editing.applying import republish
+from db.editing.repeating import repeating
+from db.editing.texts import group_of, rests_on, select_rows
 from db.statements import Row
 from db.tables import aspect_edits, editing, hides, summaries
-from db.texts import group_of, rests_on, select_rows
 
 _HOLDING_TEXTS = (editing.history, editing.originals, editing.pins)
 

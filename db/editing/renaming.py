@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from pydantic import with_config
 
-from db.aspect_names import AspectNames
 from db.connection import Database
+from db.editing.aspect_names import AspectNames
+from db.editing.refusals import EditError, NothingToEditError
+from db.editing.texts import select_rows
 from db.feed import announce
-from db.refusals import EditError, NothingToEditError
 from db.removal import published
 from db.statements import insert, upsert
 from db.tables import aspect_edits, editing, hides, products
-from db.texts import select_rows
 from db.work import lock, make_due
 
 

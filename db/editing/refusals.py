@@ -2,8 +2,8 @@
 
 import sqlalchemy as sa
 
+from db.editing.texts import Group
 from db.tables import summaries
-from db.texts import Group
 
 
 class EditError(Exception):

@@ -6,16 +6,16 @@ from datetime import datetime
 import sqlalchemy as sa
 from pydantic import with_config
 
-from db import history
-from db.aspect_names import AspectNames
 from db.connection import Database
-from db.editing import editing
-from db.refusals import EditError, NothingToEditError, require_summary
-from db.repeating import repeats_hidden_review
+from db.editing import history
+from db.editing.applying import editing
+from db.editing.aspect_names import AspectNames
+from db.editing.refusals import EditError, NothingToEditError, require_summary
+from db.editing.repeating import repeats_hidden_review
+from db.editing.texts import Group, PinKind, Text, in_groups, select_rows
 from db.statements import now, upsert
 from db.tables import aspect_edits, hides
 from db.tables.editing import pins
-from db.texts import Group, PinKind, Text, in_groups, select_rows
 
 
 @with_config(use_attribute_docstrings=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from pydantic import with_config
 
-from db import sentences, texts
 from db.connection import Database
-from db.editing import Edits, editing
-from db.refusals import EditError, NothingToEditError, require_summary
+from db.editing import sentences, texts
+from db.editing.applying import Edits, editing
+from db.editing.refusals import EditError, NothingToEditError, require_summary
+from db.editing.texts import CitedSentence, Group, in_groups, key_of
 from db.statements import upsert
 from db.tables.editing import left_out
-from db.texts import CitedSentence, Group, in_groups, key_of
 
 
 @with_config(use_attribute_docstrings=True)

@@ -11,15 +11,15 @@ from functools import cached_property
 
 import sqlalchemy as sa
 
-from db import history, sentences, texts
-from db.aspect_names import AspectNames
 from db.connection import Database
+from db.editing import history, sentences, texts
+from db.editing.aspect_names import AspectNames
+from db.editing.texts import Group, Text, TextRows, group_of, in_groups, select_rows
 from db.feed import announce
 from db.publication import Publication
 from db.statements import Row, insert
 from db.tables import OF_TEXT, hides, summaries
 from db.tables.editing import left_out, originals, pins
-from db.texts import Group, Text, TextRows, group_of, in_groups, select_rows
 from db.work import lock
 
 _HAS_EDITS = sa.union_all(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sentencex import segment
 
-from db.texts import CitedSentence, Text
+from db.editing.texts import CitedSentence, Text
 
 _TURN = "However, "
 """How the writer opens the first sentence of the other side."""

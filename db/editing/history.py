@@ -7,14 +7,14 @@ from datetime import datetime
 import sqlalchemy as sa
 from pydantic import with_config
 
-from db import texts
-from db.aspect_names import AspectNames
 from db.connection import Database
+from db.editing import texts
+from db.editing.aspect_names import AspectNames
+from db.editing.texts import Group, PinKind, Text, group_of, in_groups, key_of, select_rows
 from db.settings import HistorySettings
 from db.statements import Row, now, upsert
 from db.tables import change_counter, changes, hides, products, summaries
 from db.tables.editing import history, text_starts
-from db.texts import Group, PinKind, Text, group_of, in_groups, key_of, select_rows
 
 
 @with_config(use_attribute_docstrings=True)
