@@ -24,7 +24,7 @@ VERSIONS = {
     "alerts": "alerts 1",
     "points": "points 1",
     "verify": "verify 1",
-    "write": "write 1",
+    "write": "write 2",
     "paper": "paper 1",
 }
 """Raise a step's with any change to its results: its cache misses, and products are outdated."""

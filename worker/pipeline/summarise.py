@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from worker.pipeline.alerts.finding import find_alerts
+from worker.pipeline.alerts.finding import find_alerts, reporting_hazards
 from worker.pipeline.aspects.assigning import Edits, assign, edited
 from worker.pipeline.aspects.discovery import Discovered, discover
 from worker.pipeline.cache import Workspace
@@ -20,7 +20,7 @@ from worker.pipeline.recipe import Recipe
 from worker.pipeline.score import score
 from worker.pipeline.table import OpinionTable
 from worker.pipeline.together import Steps, alone, shared
-from worker.pipeline.values import Group, KeyPoint, Opinion, ProductSummaries, Review, Summary
+from worker.pipeline.values import Group, KeyPoint, Opinion, ProductSummaries, Review
 from worker.pipeline.verify.points import verified_points, without_repeats
 from worker.pipeline.write.summaries import write
 
@@ -57,7 +57,9 @@ def steps(
         opinions, summaries = summarise_as_paper(reviews, found, aspects, edits, recipe, workspace)
     else:
         groups = make_groups(reviews, opinions, found.unread, workspace.memory)
-        summaries = yield from _by_key_points(groups, opinions, recipe, safety, workspace)
+        points = yield from _key_points(groups, opinions, recipe, safety, workspace)
+        reporting = reporting_hazards(alerts)
+        summaries = yield from shared(write, groups, points, reporting, recipe, safety, workspace)
     scored = yield from shared(score, summaries, reviews, workspace)
     return ProductSummaries(
         opinions=tuple(opinions),
@@ -67,13 +69,13 @@ def steps(
     )
 
 
-def _by_key_points(
+def _key_points(
     groups: Sequence[Group],
     opinions: Sequence[Opinion],
     recipe: Recipe,
     safety: Safety,
     workspace: Workspace,
-) -> Steps[list[Summary]]:
+) -> Steps[list[KeyPoint]]:
     table = OpinionTable.of(opinions, workspace.memory)
     naming = naming_of(opinions, workspace.memory)
     made: dict[KeyPoint, tuple[Opinion, ...]] = {}
@@ -89,4 +91,4 @@ def _by_key_points(
             seeds = find_seeds(groups, rest, turn, recipe, workspace.memory)
         clauses = yield from shared(write_clauses, seeds, naming, workspace)
         made |= yield from shared(verified_points, seeds, clauses, table, safety, workspace)
-    return (yield from shared(write, groups, without_repeats(made), recipe, safety, workspace))
+    return without_repeats(made)

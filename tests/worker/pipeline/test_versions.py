@@ -21,7 +21,7 @@ DIGESTS = {
     "alerts 1": "684c9a0903e1",
     "points 1": "b56bd3b665a3",
     "verify 1": "a6f71a53999e",
-    "write 1": "d7b63f66b3e9",
+    "write 2": "d7b63f66b3e9",
     "paper 1": "943c048005c8",
 }
 

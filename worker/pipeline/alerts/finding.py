@@ -32,6 +32,10 @@ def find_alerts(
     return alerts + [_rising_alert(e, safety) for e in find_rising(counted, complaints, vectors)]
 
 
+def reporting_hazards(alerts: Sequence[Alert]) -> frozenset[Review]:
+    return frozenset(e.review for alert in alerts if not alert.rising for e in alert.opinions)
+
+
 def _safety_alert(hazards: Mapping[Opinion, str], out_of: int) -> Alert:
     kinds = Counter(kind for kind in hazards.values() if kind != UNSPECIFIED)
     ranked = sorted(hazards, key=lambda each: (-each.clarity, hazards[each] == UNSPECIFIED))

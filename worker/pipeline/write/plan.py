@@ -1,11 +1,20 @@
 """What a summary says, and in what order of need. Code decides this from the counts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from worker.pipeline.memory import Memory
 from worker.pipeline.points.seeds import FEW_REVIEWERS
-from worker.pipeline.values import ALL_RATINGS, OVERALL, Group, KeyPoint, Opinion, Polarity, citable
+from worker.pipeline.values import (
+    ALL_RATINGS,
+    OVERALL,
+    Group,
+    KeyPoint,
+    Opinion,
+    Polarity,
+    Review,
+    citable,
+)
 from worker.pipeline.write.ranking import SPLIT_SHARE, Item, ranked_items
 from worker.pipeline.write.speakable import is_sure, needed_quotes
 from worker.pipeline.write.themes import Theme, themes
@@ -42,12 +51,14 @@ class Plan:
         return tuple(each for each in self.points if each in listed)
 
 
-def plan(group: Group, points: Sequence[KeyPoint], *, in_prose: bool) -> Plan:
+def plan(
+    group: Group, points: Sequence[KeyPoint], reporting: Collection[Review], *, in_prose: bool
+) -> Plan:
     """From the `points_in` the group."""
     reviewers = group.table.count_voices(group.rows)
     praise, complaint = (len(group.voices[side]) for side in (Polarity.POSITIVE, Polarity.NEGATIVE))
     side = Polarity.POSITIVE if praise >= complaint else Polarity.NEGATIVE
-    hazards = _hazards(group, points, reviewers)
+    hazards = _hazards(group, points, reporting, reviewers)
     cited = [each for each in points if citable(each.members) and not (hazards and each.is_hazard)]
     # A quote counts only those who say as much as it does, who are few however large the product.
     least = _least(reviewers if in_prose else min(reviewers, _QUOTED_AMONG))
@@ -114,11 +125,19 @@ def _rated(members: Sequence[Opinion], stars: int) -> tuple[Opinion, ...]:
     return tuple(each for each in members if each.review.stars == stars)
 
 
-def _hazards(group: Group, points: Sequence[KeyPoint], reviewers: int) -> list[Item]:
-    reports = {each.review.voice: each for each in group.opinions if each.is_hazard}
-    named = [each for each in points if each.is_hazard and citable(each.members)]
+def _hazards(
+    group: Group, points: Sequence[KeyPoint], reporting: Collection[Review], reviewers: int
+) -> list[Item]:
+    """The reader alone takes a snapped socket for a hazard, so only those of the alert count."""
+    marked = {each.review.voice: each for each in group.opinions if each.is_hazard}
+    reports = {voice: each for voice, each in marked.items() if each.review in reporting}
+    named = [
+        each
+        for each in points
+        if each.is_hazard and any(m.review in reporting for m in citable(each.members))
+    ]
     named.sort(key=lambda each: (-len(each.members), -max(m.clarity for m in each.members)))
-    if not named or len(reports) < max(_HAZARD_REVIEWERS, _HAZARD_SHARE * reviewers):
+    if not named or len(reports) < _HAZARD_REVIEWERS or len(marked) < _HAZARD_SHARE * reviewers:
         return []
     # A second is named only if it leaves room for the rest.
     named[1:] = [each for each in named[1:] if len(each.text.split()) <= _BRIEF_WORDS][:1]

@@ -6,7 +6,7 @@ from worker.pipeline.cache import Workspace
 from worker.pipeline.memory import Memory
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import Recipe
-from worker.pipeline.values import Group, KeyPoint, Summary
+from worker.pipeline.values import Group, KeyPoint, Review, Summary
 from worker.pipeline.write.chat import rewritten
 from worker.pipeline.write.plan import plan, points_in
 from worker.pipeline.write.prose import as_prose
@@ -17,12 +17,16 @@ from worker.pipeline.write.sentences import fitted
 def write(
     groups: Sequence[Group],
     points: Sequence[KeyPoint],
+    reporting: frozenset[Review],
     recipe: Recipe,
     safety: Safety,
     workspace: Workspace,
 ) -> list[Summary]:
+    """`reporting` are the reviews whose hazards were borne out."""
     with workspace.stopwatch.timing("write"):
-        summaries = [_recalled(each, points, recipe, safety, workspace.memory) for each in groups]
+        summaries = [
+            _recalled(each, points, reporting, recipe, safety, workspace.memory) for each in groups
+        ]
     if recipe.profile != "fluent":
         return summaries
     prose = [each for each in summaries if any(s.generated for s in each.sentences)]
@@ -31,19 +35,30 @@ def write(
 
 
 def _recalled(
-    group: Group, product_points: Sequence[KeyPoint], recipe: Recipe, safety: Safety, memory: Memory
+    group: Group,
+    product_points: Sequence[KeyPoint],
+    reporting: frozenset[Review],
+    recipe: Recipe,
+    safety: Safety,
+    memory: Memory,
 ) -> Summary:
     """An update changes few groups. A memory serves one recipe."""
     if len(group.reviews) < recipe.min_reviews:
         return Summary(group=group, key_points=(), sentences=())
     points = points_in(group, product_points, memory)
-    key = _written, group, *(each.content for each in points)
-    return memory.kept(key, lambda: _written(group, points, recipe, safety))
+    key = _written, group, reporting, *(each.content for each in points)
+    return memory.kept(key, lambda: _written(group, points, reporting, recipe, safety))
 
 
-def _written(group: Group, points: Sequence[KeyPoint], recipe: Recipe, safety: Safety) -> Summary:
+def _written(
+    group: Group,
+    points: Sequence[KeyPoint],
+    reporting: frozenset[Review],
+    recipe: Recipe,
+    safety: Safety,
+) -> Summary:
     in_prose = recipe.wants_prose(group.aspect, group.rating)
-    planned = plan(group, points, in_prose=in_prose)
+    planned = plan(group, points, reporting, in_prose=in_prose)
     wording = as_prose if in_prose else as_quotes
     items, sentences = fitted(planned, wording, recipe.max_words, safety)
     return Summary(

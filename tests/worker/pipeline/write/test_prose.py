@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.pipeline import summarised, summary_of
+from worker.pipeline.alerts import finding
 from worker.pipeline.values import Review
 from worker.pipeline.write.prose import quantifier
 
@@ -93,6 +94,15 @@ def test_hazards_that_two_report_come_before_any_niggle(others, reports, named):
     hazards = [("It caught fire.", 1), ("It gave a shock.", 1)][:reports]
     text = text_of(*[BATTERY] * others, *[SPEAKER] * 9, *hazards)
     assert ("two reviewers report a safety problem" in text.partition("tinny")[0]) == named
+
+
+def test_a_hazard_that_the_alert_does_not_bear_out_is_not_counted(monkeypatch):
+    def only_fire(*given, find=finding.find_hazards):
+        return {each: kind for each, kind in find(*given).items() if "fire" in each.text}
+
+    monkeypatch.setattr(finding, "find_hazards", only_fire)
+    hazards = [("It caught fire.", 1), ("It gave a shock.", 1)]
+    assert "safety" not in text_of(*[BATTERY] * 9, *hazards)
 
 
 def test_hazards_that_under_one_in_two_hundred_report_are_not_named():
