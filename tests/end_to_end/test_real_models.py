@@ -14,7 +14,7 @@ from tests.support.pipeline import opinions_in, published_text, summarised, summ
 from tests.support.servers import free_port
 from worker.evaluation import hard_cases
 from worker.pipeline.errors import ModelError
-from worker.pipeline.models import int8
+from worker.pipeline.models.int8 import layers as int8
 from worker.pipeline.models.local import LocalModels
 from worker.pipeline.models.roles import Role
 from worker.pipeline.progress import Progress

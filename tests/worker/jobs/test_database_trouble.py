@@ -38,5 +38,5 @@ def test_a_locked_product_keeps_its_attempts_and_lets_others_by(database, monkey
     break_product_a(database, "lock_not_available")
     with pytest.raises(DatabaseUnavailableError):
         refresher_of(database).refresh()
-    assert drain(database) == ["published"]
+    assert outcomes(database, "b") == ["published"]
     assert (unfinished(database), outcomes(database, "a")) == ({"a": "due"}, ["deferred"])
