@@ -15,7 +15,7 @@ from worker.pipeline.errors import ModelError
 from worker.pipeline.models import gpu
 from worker.pipeline.models.choice import Precision
 from worker.pipeline.models.int8 import layers as int8
-from worker.pipeline.models.precision import cast, has_bf16, refuse_overflow
+from worker.pipeline.models.precision import cast, refuse_overflow
 
 T = TypeVar("T")
 M = TypeVar("M", bound=torch.nn.Module)
@@ -191,6 +191,5 @@ def _best_precision(device: torch.device) -> Precision:
         return "fp16"
     if device.type != "cpu":
         return "fp32"
-    if has_bf16(device):
-        return "bf16"
+    # Even where the processor has bf16, which is slower and depends on the batch.
     return "int8" if int8.is_supported() else "fp32"

@@ -102,6 +102,13 @@ def test_one_item_that_does_not_fit_is_an_error():
         runtime(80).in_batches([10] * 3, run)
 
 
+@pytest.mark.parametrize(("machine", "precision"), [("x86_64", "int8"), ("aarch64", "fp32")])
+def test_a_processor_gets_int8_where_that_runs(monkeypatch, machine, precision):
+    monkeypatch.setattr("platform.machine", lambda: machine)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    assert Runtime.choose("cpu", "auto").precision == precision
+
+
 def test_an_unusable_device_names_its_setting():
     with pytest.raises(ModelError, match="REVSUM_DEVICE"):
         Runtime.choose("cuda:99", "auto")
