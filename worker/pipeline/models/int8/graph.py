@@ -1,5 +1,7 @@
 """Build a graph for ONNX Runtime, a node at a time, from a torch model's weights."""
 
+import ctypes
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -92,9 +94,18 @@ class Compiled:
     def __call__(self, **inputs: torch.Tensor) -> torch.Tensor:
         with self._lock:
             if self._build:
+                _return_freed_memory()
                 graph = Graph()
                 self._session = graph.session(self._build(graph), *self._options)
                 # The weights in floating point go with it.
                 self._build = None
+                del graph
+                _return_freed_memory()
         arrays = {name: each.contiguous().numpy() for name, each in inputs.items()}
         return torch.from_numpy(self._session.run(None, arrays)[0])
+
+
+def _return_freed_memory() -> None:
+    """Building copies the weights several times, and glibc would keep the space for each thread."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
