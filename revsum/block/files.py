@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from revsum.block.markup import MARK
+from revsum.block.values import MARK
 from revsum.errors import InputError
 from revsum.export import replacing, reporting
 

@@ -4,10 +4,7 @@ from importlib.resources import files
 
 import jinja2
 
-from revsum.block.values import Block, BlockStyle
-
-MARK = "<!-- revsum block -->\n"
-"""How each fragment starts, so that an export can tell its own files. Alone, it shows nothing."""
+from revsum.block.values import MARK, Block, BlockStyle
 
 _CSS = files("revsum.block").joinpath("block.css").read_text(encoding="ascii")
 _TEMPLATES = jinja2.Environment(

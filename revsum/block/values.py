@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import with_config
 
 from revsum.errors import InputError
+
+MARK = "<!-- revsum block -->\n"
+"""How each fragment starts, so that an export can tell its own files. Alone, it shows nothing."""
 
 _COLOUR = re.compile(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})")
 _FAMILY = re.compile(r"""\s*(["']?)(-?[^\W\d][\w .-]{0,60}?)\1\s*""")
@@ -16,18 +19,18 @@ Side = Literal["positive", "negative"]
 Balance = Literal[Side, "mixed"]
 
 
-class _Described(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
-
-
-class BlockQuote(_Described):
+@with_config(use_attribute_docstrings=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
+class BlockQuote:
     text: str
     """Part of a review, with its spacing and capitals tidied."""
     polarity: Side
     """Whether it praises or complains."""
 
 
-class BlockAspect(_Described):
+@with_config(use_attribute_docstrings=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
+class BlockAspect:
     name: str
     """The aspect, in lower case."""
     balance: Balance
@@ -46,7 +49,9 @@ class BlockAspect(_Described):
     """At most three, the larger side's first."""
 
 
-class Block(_Described):
+@with_config(use_attribute_docstrings=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Block:
     product_id: str
     """The product's id."""
     text: str | None = None
