@@ -7,8 +7,9 @@ from collections import Counter
 
 import numpy as np
 
+from worker.pipeline.meaning import MATTER_WIDTH, STANCE_WIDTH, Meaning, numbers_of
 from worker.pipeline.models.roles import Answer, Clause, Mark, Placement, Reading
-from worker.pipeline.values import GENERAL, MATTER_WIDTH, STANCE_WIDTH, Meaning, Polarity, Span
+from worker.pipeline.values import GENERAL, Polarity, Span
 from worker.pipeline.words import NEGATIONS, content_words, words
 
 WIDTH = 256
@@ -122,9 +123,9 @@ class StandInModels:
         worths = (float(_mark(re.match(".*", each)).topics != (GENERAL,)) for each in texts)
         return [
             Meaning(
-                vector=_vector(text),
-                matter=_vector(_subject(text), MATTER_WIDTH),
-                stance=_stance(text),
+                numbers=numbers_of(
+                    _vector(_subject(text), MATTER_WIDTH), _stance(text), _vector(text)
+                ),
                 reach=0.7,
                 fitness=1,
                 worth=worth,

@@ -67,10 +67,6 @@ class OpinionTable:
         return self._column("strengths", float, lambda each: each.strength)
 
     @property
-    def vectors(self) -> Vectors:
-        return self._column("vectors", np.float32, lambda each: each.meaning.vector)
-
-    @property
     def matters(self) -> Vectors:
         return self._column("matters", np.float32, lambda each: each.meaning.matter)
 

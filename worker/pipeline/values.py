@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from worker.pipeline.alerts.values import Alert
+    from worker.pipeline.meaning import Meaning
     from worker.pipeline.table import OpinionTable, Rows
 
 Vectors: TypeAlias = "NDArray[np.float32]"
@@ -19,7 +20,6 @@ OVERALL = "overall"
 ALL_RATINGS = 0
 GENERAL = "general"
 """The topic of a verdict on the whole product."""
-MATTER_WIDTH, STANCE_WIDTH = 80, 16
 SAME_MATTER = 0.5
 """The cosine that the matcher is taught to reach for two claims on one matter."""
 _OVERLAP, _CLASH = SAME_MATTER - 0.1, SAME_MATTER + 0.12
@@ -67,31 +67,7 @@ class Review:
         object.__setattr__(self, "stars", None if self.rating is None else int(self.rating + 0.5))
 
 
-@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
-class Meaning:
-    """What the matcher makes of a claim."""
-
-    vector: Vectors
-    matter: Vectors
-    """What it is a claim about: "it runs small" and "it fits well" are on one matter."""
-    stance: Vectors
-    """Of two claims on one matter, those whose stances point apart cannot both be stated."""
-    reach: float
-    """A text makes the claim if the cosine of their vectors is at least this."""
-    fitness: float
-    """The chance that a shop could publish it."""
-    worth: float
-    """The chance that it tells a shopper something definite, and is no bare verdict."""
-
-    @property
-    def is_definite(self) -> bool:
-        return self.worth > 1 / 2
-
-    def likeness(self, other: "Meaning") -> float:
-        return float(self.vector @ other.vector)
-
-
-def subject_of(topics: Sequence[str], meaning: Meaning) -> str:
+def subject_of(topics: Sequence[str], meaning: "Meaning") -> str:
     """To the reader, "a great alarm clock" is a verdict like any other. The matcher sees more."""
     topic = next(iter(topics), "")
     return "" if topic == GENERAL and meaning.is_definite else topic
@@ -116,7 +92,7 @@ class Opinion:
     clarity: float = 1.0
     """How well it reads on its own, up to 1. At 0 it is never quoted."""
     is_hazard: bool = False
-    meaning: Meaning
+    meaning: "Meaning"
     polish: float = field(init=False, repr=False)
     """Up to 1, for a quote that both the reader and the matcher would print."""
     subject: str = field(init=False, repr=False)
@@ -151,7 +127,7 @@ class KeyPoint:
     subject: str
     confidence: float
     """In its wording, up to 1."""
-    meaning: Meaning
+    meaning: "Meaning"
     aspects: frozenset[str] = frozenset()
     sources: tuple[Opinion, ...]
     """The opinions that its words came from."""

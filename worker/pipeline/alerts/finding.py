@@ -4,15 +4,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from worker.pipeline.alerts.hazards import UNSPECIFIED, find_hazards
 from worker.pipeline.alerts.rising import find_rising
 from worker.pipeline.alerts.values import Alert, Basis, Rising
 from worker.pipeline.cache import Workspace
+from worker.pipeline.meaning import stacked_vectors
 from worker.pipeline.points.quoting import quote
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import Opinion, Polarity, Review, Vectors, citable
+from worker.pipeline.values import Opinion, Polarity, Review, citable
 
 _TOPIC_CHARS = 100
 
@@ -26,7 +25,7 @@ def find_alerts(
         return []
     complaints.sort(key=lambda each: (each.review.review_id, each.span))
     counted = [each for each in reviews if each.text and not each.hidden]
-    vectors = _vectors(complaints)
+    vectors = stacked_vectors(complaints)
     hazards = find_hazards(complaints, vectors, workspace)
     alerts = [_safety_alert(hazards, len(counted))] if hazards else []
     return alerts + [_rising_alert(e, safety) for e in find_rising(counted, complaints, vectors)]
@@ -48,7 +47,7 @@ def _safety_alert(hazards: Mapping[Opinion, str], out_of: int) -> Alert:
 
 
 def _rising_alert(rising: Rising, safety: Safety) -> Alert:
-    vectors = _vectors(rising.opinions)
+    vectors = stacked_vectors(rising.opinions)
     typical = dict(zip(rising.opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))
     ranked = sorted(typical, key=lambda e: (not e.clarity, -typical[e] * (1 + e.polish)))
     quoted = next(iter(citable(ranked)), None)
@@ -69,8 +68,3 @@ def _rising_alert(rising: Rising, safety: Safety) -> Alert:
 
 def _first_of_each_review(opinions: Sequence[Opinion]) -> tuple[Opinion, ...]:
     return tuple({each.review.review_id: each for each in reversed(opinions)}.values())
-
-
-def _vectors(opinions: Sequence[Opinion]) -> Vectors:
-    """Twice as quick as `np.stack`."""
-    return np.concatenate([each.meaning.vector for each in opinions]).reshape(len(opinions), -1)

@@ -8,6 +8,7 @@ import huggingface_hub.utils
 import transformers
 
 from worker.pipeline.errors import ModelError
+from worker.pipeline.meaning import Meaning
 from worker.pipeline.models.answerer import Reader
 from worker.pipeline.models.chat import LocalChat
 from worker.pipeline.models.choice import ModelChoice
@@ -24,7 +25,7 @@ from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.models.writer import Writer
 from worker.pipeline.paper.copycat.summariser import Copycat
 from worker.pipeline.progress import Progress
-from worker.pipeline.values import Meaning, Vectors
+from worker.pipeline.values import Vectors
 
 _LOADERS: dict[Role, Callable[[Path, Runtime], object]] = {
     Role.EMBEDDING: Embedder,

@@ -3,10 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from worker.pipeline.progress import Progress
-from worker.pipeline.values import Meaning, Polarity, Span, Vectors
+from worker.pipeline.values import Polarity, Span, Vectors
+
+if TYPE_CHECKING:
+    from worker.pipeline.meaning import Meaning
 
 TOKENS_PER_WORD = 1.4
 
@@ -93,7 +96,7 @@ class Models(Protocol):
     def opinions(self, texts: Sequence[str], stars: Sequence[int | None]) -> list[Reading]:
         """What each review says. Its stars are context."""
 
-    def meanings(self, texts: Sequence[str]) -> list[Meaning]:
+    def meanings(self, texts: Sequence[str]) -> list["Meaning"]:
         """Of opinions and of claims alike."""
 
     def stars(self, texts: Sequence[str]) -> list[int]:

@@ -3,19 +3,17 @@
 import json
 from collections.abc import Sequence
 
-import numpy as np
-
 from worker.pipeline.cache import Request, Workspace, digest
+from worker.pipeline.meaning import Meaning
 from worker.pipeline.models.roles import Role
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import VERSIONS
-from worker.pipeline.values import Meaning, Opinion, Polarity, Review, Span
+from worker.pipeline.values import Opinion, Polarity, Review, Span
 
 QUESTIONS = ("How is {}?", "What is opinion on {}?")
 _CHUNK_CHARS = 50_000
 """Text that the reader reads between two writes to the cache, counted once for each question."""
-_EMPTY = np.empty(0, np.float32)
-_NO_MEANING = Meaning(vector=_EMPTY, matter=_EMPTY, stance=_EMPTY, reach=1, fitness=0, worth=0)
+_NO_MEANING = Meaning(numbers=b"", reach=1, fitness=0, worth=0)
 
 
 def extract(

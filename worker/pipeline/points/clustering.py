@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
+from worker.pipeline.meaning import stacked_vectors
 from worker.pipeline.sampling import sample_order
-from worker.pipeline.values import Opinion, Vectors
+from worker.pipeline.values import Opinion
 
 SAMPLE_SIZE = 1000
 _ASSIGNMENT_ROWS = 4096
@@ -29,7 +30,7 @@ def cluster(opinions: Sequence[Opinion], similarity: float) -> list[list[Opinion
             firsts.setdefault(opinion.text, opinion)
     if len(firsts) == 1:
         return [ordered]
-    sample = _vectors(list(firsts.values()))
+    sample = stacked_vectors(list(firsts.values()))
     labels = AgglomerativeClustering(
         n_clusters=None, metric="precomputed", linkage="average", distance_threshold=1 - similarity
     ).fit_predict(np.maximum(1 - sample @ sample.T, 0))
@@ -47,7 +48,7 @@ def cluster(opinions: Sequence[Opinion], similarity: float) -> list[list[Opinion
         means = np.stack([sample[labels == label].mean(0) for label in range(len(sizes))])
         for start in range(0, len(rest), _ASSIGNMENT_ROWS):
             rows = rest[start : start + _ASSIGNMENT_ROWS]
-            closeness = _vectors(rows) @ means.T
+            closeness = stacked_vectors(rows) @ means.T
             # Of the clusters that are close enough, the largest: agglomeration would have gone on
             # to merge the others into it.
             fit = np.where(closeness >= similarity, closeness + 0.05 * np.log(sizes), 0)
@@ -55,7 +56,3 @@ def cluster(opinions: Sequence[Opinion], similarity: float) -> list[list[Opinion
                 if best:
                     clusters[int(label)].append(opinion)
     return list(clusters.values())
-
-
-def _vectors(opinions: Sequence[Opinion]) -> Vectors:
-    return np.array([each.meaning.vector for each in opinions])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worker.pipeline.meaning import stacked_vectors
 from worker.pipeline.memory import Memory
 from worker.pipeline.points.clustering import cluster
 from worker.pipeline.recipe import Recipe
@@ -142,7 +143,7 @@ def _needed(
 
 
 def _seed(opinions: Sequence[Opinion], turn: Turn, wants_prose: bool) -> Seed:
-    vectors = np.array([each.meaning.vector for each in opinions])
+    vectors = stacked_vectors(opinions)
     closeness = dict(zip(opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))
     clear = list(filter(_is_clear, opinions))
     typical = sorted(clear, key=lambda each: -closeness[each])[: max(len(clear) // 4, turn.sources)]

@@ -1,16 +1,15 @@
 """What the matcher makes of some texts. Its answers are cached, as numbers."""
 
+import struct
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from worker.pipeline.cache import Request, Workspace, digest
+from worker.pipeline.meaning import Meaning
 from worker.pipeline.models.roles import Role
-from worker.pipeline.values import MATTER_WIDTH, STANCE_WIDTH, Meaning, Vectors
 
 _CHUNK_CHARS = 120_000
-_EDGES = np.cumsum([3, MATTER_WIDTH, STANCE_WIDTH])
+_SCORES = struct.Struct("<3e")
 
 
 class Said(NamedTuple):
@@ -49,17 +48,13 @@ def meanings_of(said: Sequence[Said], workspace: Workspace) -> list[list[Meaning
 
 
 def _pack(meaning: Meaning) -> bytes:
-    scores = [meaning.reach, meaning.fitness, meaning.worth]
-    parts = (scores, meaning.matter, meaning.stance, meaning.vector)
-    return np.concatenate(parts).astype("<f2").tobytes()
+    return _SCORES.pack(meaning.reach, meaning.fitness, meaning.worth) + meaning.numbers
 
 
 def _unpack(packed: bytes, count: int) -> list[Meaning]:
-    rows: Vectors = np.frombuffer(packed, "<f2").astype(np.float32).reshape(count, -1)
-    scores, *vectors = np.hsplit(rows, _EDGES)
-    return [
-        Meaning(vector=vector, matter=matter, stance=stance, reach=reach, fitness=fit, worth=worth)
-        for (reach, fit, worth), matter, stance, vector in zip(
-            scores.tolist(), *vectors, strict=True
-        )
-    ]
+    size, meanings = len(packed) // count, []
+    for start in range(0, len(packed), size):
+        reach, fitness, worth = _SCORES.unpack_from(packed, start)
+        numbers = packed[start + _SCORES.size : start + size]
+        meanings.append(Meaning(numbers=numbers, reach=reach, fitness=fitness, worth=worth))
+    return meanings

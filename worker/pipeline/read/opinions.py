@@ -7,11 +7,12 @@ from functools import partial
 from itertools import chain
 
 from worker.pipeline.cache import Request, Workspace, digest
+from worker.pipeline.meaning import Meaning
 from worker.pipeline.models.roles import Mark, Reading, Role
 from worker.pipeline.read.meanings import Said, meanings_of
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.recipe import VERSIONS
-from worker.pipeline.values import Meaning, Opinion, Polarity, Review, Span
+from worker.pipeline.values import Opinion, Polarity, Review, Span
 
 CHUNK_CHARS = 120_000
 """Review text between two writes to the cache: some seconds of work on a CPU."""

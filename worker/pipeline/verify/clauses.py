@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from worker.pipeline.cache import Workspace
+from worker.pipeline.meaning import Meaning
 from worker.pipeline.models.roles import Clause, Mark
 from worker.pipeline.points.quoting import quote
 from worker.pipeline.points.seeds import Seed
 from worker.pipeline.read.meanings import Said, meanings_of
 from worker.pipeline.read.opinions import read_reviews
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import KeyPoint, Meaning, Opinion, Review, subject_of
+from worker.pipeline.values import KeyPoint, Opinion, Review, subject_of
 
 _CONFIDENT = 0.66
 """The writer's confidence, times the matcher's chance that the clause is fit to publish.

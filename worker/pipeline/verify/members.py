@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worker.pipeline.cache import Workspace
+from worker.pipeline.meaning import stacked_vectors
 from worker.pipeline.memory import Memory
 from worker.pipeline.table import OpinionTable, Rows
 from worker.pipeline.values import KeyPoint, Opinion, first_of_each_voice
@@ -82,7 +83,7 @@ def _judged(rows: Rows, margins: nearness.Margins, table: OpinionTable) -> _Near
 
 
 def counted(point: KeyPoint, opinions: tuple[Opinion, ...], memory: Memory) -> KeyPoint:
-    key = (counted, point.meaning.vector.tobytes(), point.subject, point.sources, opinions)
+    key = (counted, point.meaning.numbers, point.subject, point.sources, opinions)
     aspects, members = memory.kept(key, lambda: _counted(point, opinions))
     return replace(point, aspects=aspects, members=members)
 
@@ -96,10 +97,7 @@ def _counted(
     aspects = {aspect for aspect in counts if 2 * counts[aspect] > len(opinions)}
     aspects = aspects or {point.subject} & counts.keys()
     fitting = [each for each in opinions if aspects.issubset(each.aspects)]
-
-    def is_better_evidence(each: Opinion) -> tuple[float, str]:
-        closeness = float(each.meaning.vector @ point.meaning.vector)
-        return -round(each.clarity * closeness, 2), each.review.review_id
-
-    fitting.sort(key=lambda each: (each not in point.sources, is_better_evidence(each)))
+    cosines = stacked_vectors(fitting) @ point.meaning.vector if fitting else np.empty(0)
+    merit = {e: round(e.clarity * its, 2) for e, its in zip(fitting, cosines.tolist(), strict=True)}
+    fitting.sort(key=lambda each: (each not in point.sources, -merit[each], each.review.review_id))
     return frozenset(aspects), first_of_each_voice(fitting)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from worker.pipeline.meaning import stacked_vectors
 from worker.pipeline.memory import Memory
 from worker.pipeline.table import GONE, OpinionTable, Rows
 from worker.pipeline.values import KeyPoint
@@ -31,7 +32,7 @@ def near(
 ) -> list[tuple[Rows, Margins]]:
     """For each point, the closest first. Only rows that are new to a point are searched."""
     searches = {
-        each: memory.kept((table, each.text, each.polarity, each.meaning.vector.tobytes()), _Search)
+        each: memory.kept((table, each.text, each.polarity, each.meaning.numbers), _Search)
         for each in points
     }
     for first in {each.searched for each in searches.values()}:
@@ -48,7 +49,7 @@ def near(
 
 def _search(searches: dict[KeyPoint, _Search], table: OpinionTable, part: slice) -> None:
     # In single precision, a margin would depend on the rows that it is worked out with.
-    vectors = table.vectors[part].astype(float)
+    vectors = stacked_vectors(table.opinions[part]).astype(float)
     cosines = np.array([each.meaning.vector for each in searches], float) @ vectors.T
     for (point, its), row in zip(searches.items(), cosines, strict=True):
         margins = (row - point.meaning.reach).round(4)

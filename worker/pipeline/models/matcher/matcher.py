@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from worker.pipeline.meaning import Meaning, numbers_of
 from worker.pipeline.models.adapter import merge_adapter
 from worker.pipeline.models.download import model_folder
 from worker.pipeline.models.matcher.card import FILE, Card
 from worker.pipeline.models.matcher.network import MAX_TOKENS, Network
 from worker.pipeline.models.runtime import Runtime
 from worker.pipeline.progress import Progress
-from worker.pipeline.values import Meaning
 
 
 class Matcher:
@@ -31,12 +31,10 @@ class Matcher:
     def _meanings(self, encoded: Any, batch: list[int]) -> list[Meaning]:
         found = self._network(self._runtime.padded(self._network.tokenizer, encoded, batch))
         chances, reaches = found.odds.sigmoid().tolist(), found.reaches.tolist()
-        vectors = (each.cpu().numpy() for each in (found.vectors, found.matters, found.stances))
+        vectors = (each.cpu().numpy() for each in (found.matters, found.stances, found.vectors))
         return [
-            Meaning(
-                vector=vector, matter=matter, stance=stance, reach=reach, fitness=fit, worth=worth
-            )
-            for vector, matter, stance, reach, (fit, worth) in zip(
-                *vectors, reaches, chances, strict=True
+            Meaning(numbers=numbers, reach=reach, fitness=fit, worth=worth)
+            for numbers, reach, (fit, worth) in zip(
+                map(numbers_of, *vectors), reaches, chances, strict=True
             )
         ]

@@ -8,8 +8,8 @@ from safetensors.torch import load_file
 from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
+from worker.pipeline.meaning import MATTER_WIDTH, STANCE_WIDTH
 from worker.pipeline.models import adapter
-from worker.pipeline.values import MATTER_WIDTH, STANCE_WIDTH
 
 MAX_TOKENS = 64
 _USUAL_REACH, _REACH_SCALE = 0.55, 0.1
