@@ -14,9 +14,8 @@ install: .venv/installed
 demo: install
 	$(BIN)/revsum run examples/made-up-reviews.csv
 
-# Three processes on two cores, since the drills mostly wait.
 test: install
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
