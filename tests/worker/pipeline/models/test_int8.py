@@ -27,6 +27,17 @@ def test_a_token_with_huge_activations_does_not_blur_the_others(bias):
     assert torch.equal(together[:, 1:], alone)
 
 
+def test_a_spared_layer_keeps_its_precision_and_does_not_depend_on_its_batch():
+    torch.manual_seed(0)
+    model, tokens = torch.nn.Sequential(torch.nn.Linear(2048, 768)), torch.randn(40, 5, 2048)
+    with torch.inference_mode():
+        exact = model(tokens)
+        int8.quantise(model, spared="0")
+        together, alone = model(tokens), torch.cat([model(each[None]) for each in tokens])
+    assert torch.allclose(together, exact, atol=1e-4)
+    assert torch.equal(together, alone)
+
+
 DEBERTA = {
     "relative_attention": True,
     "position_buckets": 16,
