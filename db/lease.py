@@ -14,8 +14,8 @@ from db.connection import Database
 from db.errors import DatabaseUnavailableError, LeaseLostError
 from db.feed import announce
 from db.forgetting import forget_words
-from db.publication import Publication
-from db.publishing import replace_rows
+from db.publication import Publication, Receipt
+from db.publishing import replace_rows, revision_of
 from db.settings import QueueSettings
 from db.snapshot import Snapshot
 from db.statements import now
@@ -80,17 +80,18 @@ class Lease:
         publication: Publication,
         seconds: StageSeconds,
         results: Sequence[CachedResult] = (),
-    ) -> None:
+        receipt: Receipt | None = None,
+    ) -> Receipt:
         """Publish even if newer reviews have come: the product then stays due."""
 
-        def publish(connection: sa.Connection, row: WorkRow) -> None:
+        def publish(connection: sa.Connection, row: WorkRow) -> Receipt:
             started = time.perf_counter()
             changed = snapshot.changed_since(connection, row, snapshot.reviews)
             store_results(connection, row, snapshot, results)
             drop_results(
                 connection, self.product_id, snapshot.cache_keys.difference(publication.cache_keys)
             )
-            replace_rows(connection, self.product_id, publication, changed)
+            rows = replace_rows(connection, self.product_id, publication, changed, receipt)
             withhold_reviews(connection, self.product_id, snapshot.hidden_since(connection))
             backlog = row.backlog - snapshot.backlog
             left: Mapping[str, Any] = {
@@ -114,9 +115,11 @@ class Lease:
                 connection, "published", {**seconds, "publish": time.perf_counter() - started}
             )
             announce(connection, {self.product_id: "updated"})
+            return Receipt(revision=revision_of(connection, self.product_id), rows=rows)
 
-        self._write(publish)
+        written = self._write(publish)
         self.is_held = False
+        return written
 
     def fail(self, cause: str, traceback: str, seconds: StageSeconds) -> bool:
         """Record a failure. Return whether it was the product's last attempt."""

@@ -1,10 +1,18 @@
 """What a job hands to the database."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from db.recipes import Discovered
 from db.statements import Row
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Receipt:
+    """What a job wrote to the largest tables, which spares the next job from reading them."""
+
+    revision: int
+    rows: Mapping[str, Sequence[Row]]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

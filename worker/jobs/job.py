@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from db.errors import DatabaseError, DatabaseUnavailableError, LeaseLostError
 from db.lease import Lease, Release
+from db.publication import Receipt
 from db.snapshot import Snapshot
 from worker.jobs.causes import describe
 from worker.jobs.heartbeat import Heartbeat
@@ -137,6 +138,8 @@ class Job:
                 profile=recipe.profile,
                 fingerprint=fingerprint,
                 cache_keys=cache.used_keys | memory.all_cache_keys(),
+                memory=memory,
             )
-            lease.publish(snapshot, rows, dict(stopwatch.seconds), cache.unsaved)
+            seconds, last = dict(stopwatch.seconds), memory.kept(Receipt, lambda: None)
+            memory.keep(Receipt, lease.publish(snapshot, rows, seconds, cache.unsaved, last))
         self.memories.give_back(lease.product_id, fingerprint, len(snapshot.reviews), memory)

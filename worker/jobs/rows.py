@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from db.publication import Publication
@@ -31,7 +33,13 @@ def publication(
     profile: str,
     fingerprint: str,
     cache_keys: Collection[str],
+    memory: Memory | None = None,
 ) -> Publication:
+    """With a memory, most rows that have not changed are the same objects as last time."""
+    memory = memory or Memory()
+    opinions = memory.for_each(
+        "rows", result.opinions, partial(map, partial(_opinion_rows, product_id))
+    )
     summaries: list[Row] = []
     key_points: list[Row] = []
     key_point_reviews: list[Row] = []
@@ -65,7 +73,7 @@ def publication(
                     "quoted_review_id": None if point.clause else point.sources[0].review.review_id,
                 }
             )
-            key_point_reviews += [{**place, **_span(member)} for member in point.members]
+            key_point_reviews += memory.recall(_member_rows, tuple(place.items()), point.members)
             ids = {each.review.review_id for each in point.sources}
             sources += [{**place, "review_id": each} for each in sorted(ids)]
         sources += [{**key, "position": OF_TEXT, "review_id": e} for e in sorted(summary.sources)]
@@ -75,17 +83,7 @@ def publication(
             citations += [{**place, **_span(opinion)} for opinion in sentence.evidence]
     return Publication(
         fingerprint=fingerprint,
-        opinions=[
-            {
-                **_span(opinion),
-                "product_id": product_id,
-                "aspect": aspect,
-                "text": opinion.text,
-                "polarity": opinion.polarity.value,
-            }
-            for opinion in result.opinions
-            for aspect in opinion.aspects
-        ],
+        opinions=list(chain.from_iterable(opinions)),
         summaries=summaries,
         key_points=key_points,
         key_point_reviews=key_point_reviews,
@@ -95,6 +93,15 @@ def publication(
         cache_keys=cache_keys,
         discovered=result.discovered and _with_built_in_names(result.discovered),
     )
+
+
+def _opinion_rows(product_id: str, opinion: Opinion) -> tuple[Row, ...]:
+    row = {"product_id": product_id, "text": opinion.text, "polarity": opinion.polarity.value}
+    return tuple({**row, **_span(opinion), "aspect": aspect} for aspect in opinion.aspects)
+
+
+def _member_rows(place: tuple[tuple[str, Any], ...], members: Sequence[Opinion]) -> list[Row]:
+    return [dict(place, **_span(member)) for member in members]
 
 
 def _span(opinion: Opinion) -> dict[str, Any]:

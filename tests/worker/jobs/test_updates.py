@@ -13,6 +13,7 @@ from tests.support.catalogue import (
     contents,
     deletion,
     drain,
+    execute,
     refresher_of,
     review,
     rows,
@@ -78,6 +79,41 @@ def test_a_warm_worker_goes_through_only_the_changed_review(
     assert gone_through == (set() if change.deleted else {change.review_id})
     final = {each.review_id: each for each in (*LARGE, change)}.values()
     assert contents(sqlite_database) == built_from([each for each in final if not each.deleted])
+
+
+def test_a_warm_worker_does_not_read_back_the_rows_that_it_wrote(sqlite_database, warm):
+    def reads_opinions(action):
+        statements = []
+        with watching_statements(lambda statement, _: statements.append(statement)):
+            action()
+        return any(each.startswith("SELECT opinions.review_id") for each in statements)
+
+    store(sqlite_database, [NEW])
+    assert not reads_opinions(warm.refresh)
+    store(sqlite_database, [review("a", "newer")])
+    assert reads_opinions(lambda: drain(sqlite_database))
+
+
+@pytest.mark.parametrize("is_published", [False, True], ids=["unlinked", "by another worker"])
+def test_a_warm_worker_mends_rows_that_changed_behind_its_back(sqlite_database, warm, is_published):
+    """An edit is undone before this worker's next job."""
+    first = LARGE[0]
+    store(sqlite_database, [review("a", first.review_id, f"  Well. {first.text}", first.rating)])
+    if is_published:
+        drain(sqlite_database)
+    store(sqlite_database, [first])
+    warm.refresh()
+    assert contents(sqlite_database) == built_from(LARGE)
+
+
+def test_a_warm_worker_compares_every_row_once_another_has_published(sqlite_database, warm):
+    before = contents(sqlite_database)
+    requeue(sqlite_database, ["a"], {})
+    drain(sqlite_database)
+    execute(sqlite_database, "UPDATE opinions SET polarity = 'neutral'")
+    requeue(sqlite_database, ["a"], {})
+    warm.refresh()
+    assert contents(sqlite_database) == before
 
 
 def test_a_warm_worker_leaves_the_cache_whole_for_the_next(sqlite_database, warm):
