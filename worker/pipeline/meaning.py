@@ -56,3 +56,9 @@ def stacked_vectors(opinions: Sequence[Opinion]) -> Vectors:
     """A row for each. There must be some."""
     numbers = np.frombuffer(b"".join([each.meaning.numbers for each in opinions]), _HALF)
     return numbers.reshape(len(opinions), -1)[:, _VECTOR_START:].astype(np.float32)
+
+
+def typicality(opinions: Sequence[Opinion]) -> dict[Opinion, float]:
+    """The mean cosine of each with them all."""
+    vectors = stacked_vectors(opinions)
+    return dict(zip(opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))

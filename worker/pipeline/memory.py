@@ -28,6 +28,20 @@ class Memory:
         """The arguments must be hashable, and nobody may change the result."""
         return self.kept((function, arguments), lambda: function(*arguments))
 
+    def revise(
+        self, name: Hashable, function: Callable[[*Arguments, "Memory"], V], *arguments: *Arguments
+    ) -> V:
+        """`recall`, for work with parts. They stay in a memory of its own until it is next done."""
+        own = self.kept((function, name), Memory)
+
+        def work() -> V:
+            own.begin_job()
+            value = function(*arguments, own)
+            own.end_job()
+            return value
+
+        return self.kept((function, name, arguments), work)
+
     def for_each(
         self, name: Hashable, items: Sequence[K], compute: Callable[[Sequence[K]], Iterable[V]]
     ) -> list[V]:

@@ -8,7 +8,7 @@ from worker.pipeline.alerts.hazards import UNSPECIFIED, find_hazards
 from worker.pipeline.alerts.rising import find_rising
 from worker.pipeline.alerts.values import Alert, Basis, Rising
 from worker.pipeline.cache import Workspace
-from worker.pipeline.meaning import stacked_vectors
+from worker.pipeline.meaning import stacked_vectors, typicality
 from worker.pipeline.points.quoting import quote
 from worker.pipeline.read.safety import Safety
 from worker.pipeline.values import Opinion, Polarity, Review, citable
@@ -47,8 +47,7 @@ def _safety_alert(hazards: Mapping[Opinion, str], out_of: int) -> Alert:
 
 
 def _rising_alert(rising: Rising, safety: Safety) -> Alert:
-    vectors = stacked_vectors(rising.opinions)
-    typical = dict(zip(rising.opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))
+    typical = typicality(rising.opinions)
     ranked = sorted(typical, key=lambda e: (not e.clarity, -typical[e] * (1 + e.polish)))
     quoted = next(iter(citable(ranked)), None)
     topic: str | None = rising.name

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from statistics import mode
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,6 +10,7 @@ from worker.pipeline.aspects.assigning import assign
 from worker.pipeline.aspects.sets import Aspect, built_in_aspects, built_in_sets
 from worker.pipeline.aspects.terms import SAME_MEANING, is_called, vectors_of
 from worker.pipeline.cache import Workspace
+from worker.pipeline.tally import Counts, tallied
 from worker.pipeline.values import GENERAL, Opinion
 from worker.pipeline.words import singular
 
@@ -37,15 +38,48 @@ class Discovered(BaseModel):
     aspects: tuple[Aspect, ...] = ()
 
 
+@dataclass(slots=True)
+class _Target:
+    """A thing that opinions judge."""
+
+    spellings: Counts = field(default_factory=Counts)
+    voices: Counts = field(default_factory=Counts)
+    topics: Counts = field(default_factory=Counts)
+
+
+class _Census:
+    def __init__(self) -> None:
+        self.voices = Counts()
+        self.topics = defaultdict[str, Counts](Counts)
+        """Who raises each, and how often."""
+        self.targets = defaultdict[tuple[str, ...], _Target](_Target)
+
+    def count(self, opinion: Opinion, by: int) -> None:
+        voice = opinion.review.voice
+        self.voices.add(voice, by)
+        for topic in opinion.topics:
+            self.topics[topic].add(voice, by)
+        for said in opinion.targets if opinion.clarity else ():
+            *first, last = words = said.lower().split()
+            key = *first, singular(last)
+            target = self.targets[key]
+            target.spellings.add(" ".join(words), by)
+            target.voices.add(voice, by)
+            for topic in opinion.topics:
+                target.topics.add(topic, by)
+            if not target.voices:
+                del self.targets[key]
+
+
 def discover(opinions: Sequence[Opinion], earlier: Discovered, workspace: Workspace) -> Discovered:
     """Given its own result and the same opinions, it changes nothing."""
-    reviewers = len({each.review.voice for each in opinions})
-    is_small = reviewers < _FEW_REVIEWERS
-    least = max(_LEAST_REVIEWERS, _LEAST_SHARE * reviewers)
     with workspace.stopwatch.timing("discover"):
-        fitting = _fitting_set(opinions)
-        topics = _topics(opinions, fitting)
-        found = topics | _parts(opinions, list(topics), least, workspace)
+        census = tallied(_Census, opinions, workspace.memory)
+        is_small = len(census.voices) < _FEW_REVIEWERS
+        least = max(_LEAST_REVIEWERS, _LEAST_SHARE * len(census.voices))
+        fitting = _fitting_set(census)
+        topics = _topics(census, fitting)
+        found = topics | _parts(census, list(topics), least, workspace)
     # Too few reviews repeat a topic, so a small product takes what suits its kind.
     worthy = [a for a in found if len(found[a]) >= least or (is_small and a in fitting)]
     main = sorted(worthy, key=lambda each: (-len(found[each]), each.name))[:MAIN_ASPECTS]
@@ -61,10 +95,10 @@ def discover(opinions: Sequence[Opinion], earlier: Discovered, workspace: Worksp
     return Discovered(aspects=tuple(aspects))
 
 
-def _fitting_set(opinions: Sequence[Opinion]) -> tuple[Aspect, ...]:
+def _fitting_set(census: _Census) -> tuple[Aspect, ...]:
     """The built-in set whose own topics are raised most, with those that suit any product."""
     general = built_in_sets()["general"]
-    raised = Counter(topic for each in opinions for topic in each.topics)
+    raised = Counter({topic: its.total() for topic, its in census.topics.items()})
 
     def fit(aspects: Sequence[Aspect]) -> int:
         return sum(raised[each.name] for each in aspects if each not in general)
@@ -73,55 +107,46 @@ def _fitting_set(opinions: Sequence[Opinion]) -> tuple[Aspect, ...]:
     return (*best, *general) if fit(best) else general
 
 
-def _topics(opinions: Sequence[Opinion], fitting: Sequence[Aspect]) -> Voices:
+def _topics(census: _Census, fitting: Sequence[Aspect]) -> Voices:
     """A topic that the fitting set counts as part of an aspect is not one of its own."""
     voices: Voices = defaultdict(set)
     named = {each.name: each for each in fitting}
-    for opinion in opinions:
-        for topic in opinion.topics:
-            if topic not in named:
-                plain = built_in_aspects().get(topic) or Aspect(name=topic)
-                named[topic] = next((each for each in fitting if is_called(each, topic)), plain)
-            if topic != GENERAL:
-                voices[named[topic]].add(opinion.review.voice)
+    for topic, its in sorted(census.topics.items()):
+        if its and topic != GENERAL:
+            plain = built_in_aspects().get(topic) or Aspect(name=topic)
+            aspect = named.get(topic) or next((e for e in fitting if is_called(e, topic)), plain)
+            voices[aspect].update(its)
     return dict(voices)
 
 
-def _parts(
-    opinions: Sequence[Opinion], known: Sequence[Aspect], least: float, workspace: Workspace
-) -> Voices:
+def _parts(census: _Census, known: Sequence[Aspect], least: float, workspace: Workspace) -> Voices:
     """Things that many judge and that the reader has no one topic for, such as a turntable."""
-    spellings = defaultdict(list)
-    for opinion in opinions:
-        for target in opinion.targets if opinion.clarity else ():
-            *first, last = words = target.lower().split()
-            spellings[(*first, singular(last))].append((" ".join(words), opinion))
     about = {
-        mode(name for name, _ in pairs): [opinion for _, opinion in pairs]
-        for pairs in spellings.values()
+        e.spellings.commonest()[0]: e for e in census.targets.values() if len(e.voices) >= least
     }
-    voices = {name: {each.review.voice for each in its} for name, its in about.items()}
+    voices = {name: its.voices for name, its in about.items()}
     names = [
         name
         for name in sorted(about, key=lambda name: (-len(voices[name]), name))
-        if len(voices[name]) >= least
-        and len(name) <= _LONGEST_NAME
+        if len(name) <= _LONGEST_NAME
         and name.replace(" ", "").isalpha()
         and _is_part(about[name])
         and not any(is_called(each, name) for each in known)
     ][:_MOST_PARTS]
     return {
-        Aspect(name=name, terms=tuple(others)): voices[name].union(*map(voices.__getitem__, others))
+        Aspect(name=name, terms=tuple(others)): set(voices[name]).union(
+            *map(voices.__getitem__, others)
+        )
         for name, others in _synonyms(names, known, workspace).items()
     }
 
 
-def _is_part(opinions: Sequence[Opinion]) -> bool:
+def _is_part(target: _Target) -> bool:
     """Not another word for a topic, nor the product, of which people say what they say of any."""
-    topics = Counter(topic for each in opinions for topic in each.topics)
+    topics, opinions = target.topics, target.spellings.total()
     of_any = topics[GENERAL] + sum(topics[each.name] for each in built_in_sets()["general"])
-    is_whole = topics[GENERAL] >= _WHOLE_PRODUCT_SHARE * len(opinions)
-    return not is_whole and 2 * max(of_any, *topics.values(), 0) < len(opinions)
+    is_whole = topics[GENERAL] >= _WHOLE_PRODUCT_SHARE * opinions
+    return not is_whole and 2 * max(of_any, *topics.values(), 0) < opinions
 
 
 def _synonyms(

@@ -1,12 +1,11 @@
 """What reviewers call the product, so that the writer can call it "it"."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from worker.pipeline.memory import Memory
+from worker.pipeline.tally import Counts, tallied
 from worker.pipeline.values import GENERAL, Opinion
 from worker.pipeline.words import words
 
@@ -31,23 +30,29 @@ class Naming:
         return text
 
 
+class _Mentions:
+    def __init__(self) -> None:
+        self.judged, self.verdicts, self.plural_leaning = Counts(), Counts(), 0
+
+    def count(self, opinion: Opinion, by: int) -> None:
+        for target in map(str.lower, opinion.targets):
+            self.judged.add(target, by)
+            if GENERAL in opinion.topics:
+                self.verdicts.add(target, by)
+        leaning = sum((word in _PLURAL) - (word in _SINGULAR) for word in words(opinion.text))
+        self.plural_leaning += by * leaning
+
+
 def naming_of(opinions: Sequence[Opinion], memory: Memory | None = None) -> Naming:
     """A name is a target that often gets a bare verdict."""
-    judged = Counter([target.lower() for each in opinions for target in each.targets])
-    verdicts = Counter(
-        target.lower() for each in opinions if GENERAL in each.topics for target in each.targets
-    )
-    leanings = (memory or Memory()).for_each("plurals", opinions, partial(map, _plural_leaning))
+    mentions = tallied(_Mentions, opinions, memory or Memory())
+    judged, verdicts = mentions.judged, mentions.verdicts
     return Naming(
         names=[
             name
-            for name, count in verdicts.most_common(_MOST_NAMES)
-            if count >= max(_LEAST_VERDICTS, _VERDICT_SHARE * judged[name])
+            for name in verdicts.commonest()[:_MOST_NAMES]
+            if verdicts[name] >= max(_LEAST_VERDICTS, _VERDICT_SHARE * judged[name])
             and name not in (*_PLURAL, *_SINGULAR)
         ],
-        is_plural=sum(leanings) > 0,
+        is_plural=mentions.plural_leaning > 0,
     )
-
-
-def _plural_leaning(opinion: Opinion) -> int:
-    return sum((word in _PLURAL) - (word in _SINGULAR) for word in words(opinion.text))

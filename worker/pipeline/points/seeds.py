@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worker.pipeline.meaning import stacked_vectors
+from worker.pipeline.meaning import typicality
 from worker.pipeline.memory import Memory
 from worker.pipeline.points.clustering import cluster
 from worker.pipeline.recipe import Recipe
@@ -74,9 +74,11 @@ def find_seeds(
     labels = np.full(len(table.opinions), -1)
     rows = table.rows_of(chain.from_iterable(clusters))
     labels[rows] = np.repeat(np.arange(len(clusters)), list(map(len, clusters)))
+    firsts = [each[0] for each in clusters]
+    kinds = np.array([2 * e.is_hazard + (e.polarity is Polarity.POSITIVE) for e in firsts], np.intp)
     prose: dict[int, bool] = defaultdict(bool)
     for group in groups:
-        for index in _needed(group, labels, clusters, turn.share):
+        for index in _needed(group, labels, firsts, kinds, turn.share):
             prose[index] |= recipe.wants_prose(group.aspect, group.rating)
     return [memory.recall(_seed, clusters[index], turn, prose[index]) for index in sorted(prose)]
 
@@ -98,25 +100,29 @@ def _clusters(opinions: Sequence[Opinion], turn: Turn, memory: Memory) -> Iterat
     buckets = defaultdict(list)
     for opinion in opinions:
         buckets[opinion.polarity, opinion.subject].append(opinion)
-    for (polarity, _), its in buckets.items():
+    for (polarity, subject), its in buckets.items():
         if polarity is not Polarity.NEUTRAL:
-            yield from memory.recall(_fit_clusters, tuple(its), turn.similarity)
+            yield from memory.revise((polarity, subject, turn), _fit_clusters, tuple(its), turn)
 
 
-def _fit_clusters(opinions: Sequence[Opinion], similarity: float) -> list[_Cluster]:
+def _fit_clusters(opinions: Sequence[Opinion], turn: Turn, memory: Memory) -> list[_Cluster]:
     first = opinions[0]
     is_loose = len(opinions) <= _FEW_OPINIONS and first.subject and not first.is_hazard
-    return [
-        _Cluster((-_voices(its), -max([each.clarity for each in its]), its[0].text), tuple(its))
-        for its in cluster(opinions, _SIMILARITY_OF_FEW if is_loose else similarity)
-        if _is_fit(its)
-    ]
+    clusters = cluster(opinions, _SIMILARITY_OF_FEW if is_loose else turn.similarity, memory)
+    return list(filter(None, memory.for_each(_ranked, list(map(tuple, clusters)), _ranked)))
+
+
+def _ranked(clusters: Sequence[tuple[Opinion, ...]]) -> Iterator[_Cluster | None]:
+    for its in clusters:
+        rank = -_voices(its), -max([each.clarity for each in its]), its[0].text
+        yield _Cluster(rank, its) if _is_fit(its) else None
 
 
 def _needed(
-    group: Group, labels: Rows, clusters: Sequence[Sequence[Opinion]], share: float
+    group: Group, labels: Rows, firsts: Sequence[Opinion], kinds: Rows, share: float
 ) -> Iterator[int]:
-    """Each side's largest in the group, spread over topics, and any hazards."""
+    """Each side's largest in the group, spread over topics, and any hazards. For each cluster,
+    `firsts` has its first opinion, and `kinds` a number for its side and whether it is a hazard."""
     table, rows = group.table, group.rows[labels[group.rows] >= 0]
     voiced = np.sort(labels[rows] << 32 | table.voices[rows])
     sizes = np.bincount(voiced[np.diff(voiced, prepend=-1) > 0] >> 32)
@@ -125,26 +131,25 @@ def _needed(
     # What one reviewer says is stated only where there is little else.
     is_small = table.count_voices(rows) <= FEW_REVIEWERS
     most_alone = (most + 1) // 2 if is_small else 0
-    sides, topics = Counter[Polarity](), Counter[tuple[Polarity, str]]()
-    for index in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
-        first = clusters[index][0]
-        topic = first.polarity, first.subject
-        if first.is_hazard:
-            is_needed = topics[topic] < min(_HAZARD_SEEDS, most)
-        else:
-            limit = 1 if first.subject == GENERAL else _SEEDS_A_TOPIC
-            has_room = is_aspect or not first.subject or topics[topic] < limit
-            room = most if sizes[index] > 1 else most_alone
-            is_needed = sides[first.polarity] < room and has_room
-            sides[first.polarity] += is_needed
-        if is_needed:
-            topics[topic] += 1
-            yield index
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    for kind in set(kinds[order].tolist()):
+        its = order[kinds[order] == kind].tolist()
+        if firsts[its[0]].is_hazard:
+            yield from its[: min(_HAZARD_SEEDS, most)]
+            continue
+        taken = Counter[str]()
+        for index in its:
+            if taken.total() >= (most if sizes[index] > 1 else most_alone):
+                break
+            subject = firsts[index].subject
+            limit = 1 if subject == GENERAL else _SEEDS_A_TOPIC
+            if is_aspect or not subject or taken[subject] < limit:
+                taken[subject] += 1
+                yield index
 
 
 def _seed(opinions: Sequence[Opinion], turn: Turn, wants_prose: bool) -> Seed:
-    vectors = stacked_vectors(opinions)
-    closeness = dict(zip(opinions, (vectors @ vectors.mean(0)).round(3).tolist(), strict=True))
+    closeness = typicality(opinions)
     clear = list(filter(_is_clear, opinions))
     typical = sorted(clear, key=lambda each: -closeness[each])[: max(len(clear) // 4, turn.sources)]
     # By hash, so that one more review seldom changes what the writer sees.

@@ -45,32 +45,32 @@ class Theme:
 
 def themes(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[Theme]:
     """Those without which the stated points would give a false picture."""
-    opinions = [each for each in group.opinions if each.strength >= PLAIN]
     if group.aspect == OVERALL:
-        found = _common_complaints(opinions, stated, reviewers)
-        found = found or _discontent(group, opinions, stated, reviewers)
+        found = _common_complaints(group, stated, reviewers)
+        found = found or _discontent(group, stated, reviewers)
     else:
-        found = _balance(group.aspect, opinions, stated)
+        found = _balance(group, stated)
     current = (each for each in found if not has_stopped(each.members, group))
     return [each for each in current if citable(each.members)]
 
 
-def _common_complaints(
-    opinions: Sequence[Opinion], stated: Sequence[KeyPoint], reviewers: int
-) -> list[Theme]:
+def _common_complaints(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[Theme]:
     least = max(_COMMON_SHARE * reviewers, _COMMON_REVIEWERS)
     if all(each.polarity is not Polarity.NEGATIVE or each.is_verdict for each in stated):
         least = min(least, max(_LARGE_SHARE * reviewers, 2))
     by_aspect = defaultdict(list)
-    for opinion in opinions:
+    for opinion in _plain(group, Polarity.NEGATIVE):
         for aspect in opinion.aspects:
             by_aspect[aspect].append(opinion)
+    complaints = (
+        _theme(aspect, Polarity.NEGATIVE, its)
+        for aspect, its in sorted(by_aspect.items())
+        if len(its) >= least
+    )
     candidates = [
-        complaint
-        for praise, complaint in (_sides(*each) for each in sorted(by_aspect.items()))
-        if len(complaint.members) > len(praise.members)
-        and _is_one_thing(complaint)
-        and not _is_told(complaint, stated)
+        each
+        for each in complaints
+        if _is_one_thing(each) and not _is_told(each, stated) and _outnumbers_praise(each, group)
     ]
     told = {member for point in stated for member in point.members}
     found = []
@@ -81,19 +81,22 @@ def _common_complaints(
     return found[:_MOST_THEMES]
 
 
-def _discontent(
-    group: Group, opinions: Sequence[Opinion], stated: Sequence[KeyPoint], reviewers: int
-) -> list[Theme]:
+def _discontent(group: Group, stated: Sequence[KeyPoint], reviewers: int) -> list[Theme]:
     """Where many are against the product, each for a reason of their own."""
-    against = [each for each in opinions if each.review.voice in group.voices[Polarity.NEGATIVE]]
-    _, complaint = _sides(OVERALL, against)
-    is_heard = _is_heard(Polarity.NEGATIVE, stated)
-    is_common = len(complaint.members) >= max(_LARGE_SHARE * reviewers, 2)
-    return [complaint] if is_common and not is_heard and group.rating == ALL_RATINGS else []
+    side = Polarity.NEGATIVE
+    if group.rating != ALL_RATINGS or _is_heard(side, stated):
+        return []
+    against = [each for each in _plain(group, side) if each.review.voice in group.voices[side]]
+    complaint = _theme(OVERALL, side, against)
+    return [complaint] if len(complaint.members) >= max(_LARGE_SHARE * reviewers, 2) else []
 
 
-def _balance(aspect: str, opinions: Sequence[Opinion], stated: Sequence[KeyPoint]) -> list[Theme]:
-    smaller, larger = sorted(_sides(aspect, opinions), key=lambda each: len(each.members))
+def _balance(group: Group, stated: Sequence[KeyPoint]) -> list[Theme]:
+    aspect, sides = group.aspect, (Polarity.POSITIVE, Polarity.NEGATIVE)
+    smaller, larger = sorted(
+        (_theme(aspect, side, _plain(group, side)) for side in sides),
+        key=lambda each: len(each.members),
+    )
     both = _best_first((*larger.members, *smaller.members))
     if len(smaller.members) < max(_MIXED_SHARE * len(both), 2):
         is_clear = len(larger.members) >= 2 * max(len(smaller.members), 1)
@@ -105,16 +108,18 @@ def _balance(aspect: str, opinions: Sequence[Opinion], stated: Sequence[KeyPoint
     return [Theme(aspect=aspect, polarity=Polarity.NEUTRAL, members=both, is_balance=True)]
 
 
-def _sides(aspect: str, opinions: Sequence[Opinion]) -> list[Theme]:
-    best = _best_first(opinions)
-    return [
-        Theme(
-            aspect=aspect,
-            polarity=side,
-            members=first_of_each_voice(e for e in best if e.polarity is side),
-        )
-        for side in (Polarity.POSITIVE, Polarity.NEGATIVE)
-    ]
+def _plain(group: Group, side: Polarity) -> list[Opinion]:
+    table, rows = group.table, group.rows
+    return table.at(rows[(table.strengths[rows] >= PLAIN) & table.is_on(side)[rows]])
+
+
+def _theme(aspect: str, side: Polarity, opinions: Iterable[Opinion]) -> Theme:
+    return Theme(aspect=aspect, polarity=side, members=first_of_each_voice(_best_first(opinions)))
+
+
+def _outnumbers_praise(complaint: Theme, group: Group) -> bool:
+    praise = (each for each in _plain(group, Polarity.POSITIVE) if complaint.aspect in each.aspects)
+    return len(complaint.members) > len({each.review.voice for each in praise})
 
 
 def _best_first(opinions: Iterable[Opinion]) -> tuple[Opinion, ...]:

@@ -61,3 +61,11 @@ def test_a_full_list_makes_room_for_a_topic_that_many_raise():
     assert names(discovered(*texts, earlier=full[:MAIN_ASPECTS]))[-1] == "ink"
     at_the_limit = names(discovered(*texts, earlier=full[:MOST_ASPECTS][::-1]))
     assert (len(at_the_limit), at_the_limit[-2:]) == (MOST_ASPECTS, ["partb", "ink"])
+
+
+def test_what_was_counted_of_opinions_that_have_gone_is_forgotten():
+    kettle, loud, workspace = opinions_in(*KETTLE), opinions_in(*many("Loud.")), workspace_of()
+    for opinions in ((*kettle, *loud), kettle[:-1], loud, kettle, (*kettle, *loud[:2]), ()):
+        workspace.memory.begin_job()
+        fresh = discover(opinions, Discovered(), workspace_of())
+        assert discover(opinions, Discovered(), workspace) == fresh
