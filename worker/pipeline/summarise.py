@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from worker.pipeline.alerts.finding import find_alerts, reporting_hazards
@@ -81,13 +82,8 @@ def _key_points(
     made: dict[KeyPoint, tuple[Opinion, ...]] = {}
     for turn in TURNS:
         with workspace.stopwatch.timing("consensus"):
-            counted = {
-                each
-                for point in made
-                if point.clause or recipe.profile == "fast"
-                for each in made[point]
-            }
-            rest = [each for each in opinions if each not in counted]
+            counted = (made[each] for each in made if each.clause or recipe.profile == "fast")
+            rest = table.rows_without(chain.from_iterable(counted))
             seeds = find_seeds(groups, rest, turn, recipe, workspace.memory)
         clauses = yield from shared(write_clauses, seeds, naming, workspace)
         made |= yield from shared(verified_points, seeds, clauses, table, safety, workspace)

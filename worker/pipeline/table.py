@@ -47,6 +47,13 @@ class OpinionTable:
     def rows_of(self, opinions: Iterable[Opinion]) -> Rows:
         return np.fromiter(map(self._row_of.__getitem__, opinions), np.intp)
 
+    def rows_without(self, opinions: Iterable[Opinion]) -> Rows:
+        """Those of all the others, in the product's order."""
+        places = self.places.copy()
+        places[self.rows_of(opinions)] = GONE
+        rows = np.flatnonzero(places != GONE)
+        return rows[places[rows].argsort(kind="stable")]
+
     def count_voices(self, rows: Rows) -> int:
         return int(np.count_nonzero(np.bincount(self.voices[rows])))
 
@@ -61,6 +68,13 @@ class OpinionTable:
     def wordings(self) -> Rows:
         """The same number for the same words, in any case."""
         return self._column("wordings", np.intp, lambda each: self._numbers[each.text.casefold()])
+
+    @property
+    def subjects(self) -> Rows:
+        """The same number for the same side and subject."""
+        return self._column(
+            "subjects", np.intp, lambda e: self._numbers[f"{e.polarity} {e.subject}"]
+        )
 
     @property
     def strengths(self) -> NDArray[np.float64]:

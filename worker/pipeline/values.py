@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ def citable(opinions: Iterable[Opinion]) -> list[Opinion]:
     return [each for each in opinions if each.clarity]
 
 
-@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class KeyPoint:
     """Something that reviewers agree on."""
 
@@ -139,6 +140,10 @@ class KeyPoint:
         """Equal for a point that a later job has made again. The words settle the meaning."""
         wording = self.text, self.clause, self.polarity, self.subject, self.confidence
         return wording, self.aspects, self.sources, self.members
+
+    @cached_property
+    def voices(self) -> frozenset[str]:
+        return frozenset([each.review.voice for each in self.members])
 
     @property
     def merit(self) -> float:

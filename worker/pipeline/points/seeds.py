@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from worker.pipeline.memory import Memory
 from worker.pipeline.points.clustering import cluster
 from worker.pipeline.recipe import Recipe
 from worker.pipeline.sampling import sample_order
-from worker.pipeline.table import Rows
+from worker.pipeline.table import OpinionTable, Rows
 from worker.pipeline.values import ALL_RATINGS, GENERAL, OVERALL, Group, Opinion, Polarity
 
 FEW_REVIEWERS = 15
@@ -60,20 +60,21 @@ class _Cluster(NamedTuple):
     rank: tuple[int, float, str]
     """The largest sorts first."""
     opinions: tuple[Opinion, ...]
+    rows: Rows
 
 
 def find_seeds(
-    groups: Sequence[Group], opinions: Sequence[Opinion], turn: Turn, recipe: Recipe, memory: Memory
+    groups: Sequence[Group], rows: Rows, turn: Turn, recipe: Recipe, memory: Memory
 ) -> list[Seed]:
-    """The largest first. All the groups share them."""
+    """Among these rows of the groups' table, the largest first. All the groups share them."""
     groups = [each for each in groups if len(each.reviews) >= recipe.min_reviews]
     if not groups:
         return []
-    ranked = sorted(_clusters(opinions, turn, memory), key=lambda each: each.rank)
-    clusters, table = [each.opinions for each in ranked], groups[0].table
-    labels = np.full(len(table.opinions), -1)
-    rows = table.rows_of(chain.from_iterable(clusters))
-    labels[rows] = np.repeat(np.arange(len(clusters)), list(map(len, clusters)))
+    table = groups[0].table
+    ranked = sorted(_clusters(table, rows, turn, memory), key=lambda each: each.rank)
+    clusters, labels = [each.opinions for each in ranked], np.full(len(table.opinions), -1)
+    clustered = np.concatenate([rows[:0], *(each.rows for each in ranked)])
+    labels[clustered] = np.repeat(np.arange(len(clusters)), list(map(len, clusters)))
     firsts = [each[0] for each in clusters]
     kinds = np.array([2 * e.is_hazard + (e.polarity is Polarity.POSITIVE) for e in firsts], np.intp)
     prose: dict[int, bool] = defaultdict(bool)
@@ -95,27 +96,31 @@ def _is_clear(opinion: Opinion) -> bool:
     return opinion.clarity >= _CLEAR or (opinion.is_hazard and opinion.clarity > 0)
 
 
-def _clusters(opinions: Sequence[Opinion], turn: Turn, memory: Memory) -> Iterator[_Cluster]:
+def _clusters(table: OpinionTable, rows: Rows, turn: Turn, memory: Memory) -> Iterator[_Cluster]:
     """Embeddings put a claim right beside its denial, so the two sides never meet."""
-    buckets = defaultdict(list)
-    for opinion in opinions:
-        buckets[opinion.polarity, opinion.subject].append(opinion)
-    for (polarity, subject), its in buckets.items():
-        if polarity is not Polarity.NEUTRAL:
-            yield from memory.revise((polarity, subject, turn), _fit_clusters, tuple(its), turn)
+    rows = rows[~table.is_on(Polarity.NEUTRAL)[rows]]
+    subjects = table.subjects[rows]
+    distinct, firsts = np.unique(subjects, return_index=True)
+    for subject in distinct[firsts.argsort()].tolist():
+        its = rows[subjects == subject].tobytes()
+        yield from memory.revise((table, subject, turn), _fit_clusters, table, its, turn)
 
 
-def _fit_clusters(opinions: Sequence[Opinion], turn: Turn, memory: Memory) -> list[_Cluster]:
+def _fit_clusters(table: OpinionTable, rows: bytes, turn: Turn, memory: Memory) -> list[_Cluster]:
+    opinions = table.at(np.frombuffer(rows, np.intp))
     first = opinions[0]
     is_loose = len(opinions) <= _FEW_OPINIONS and first.subject and not first.is_hazard
     clusters = cluster(opinions, _SIMILARITY_OF_FEW if is_loose else turn.similarity, memory)
-    return list(filter(None, memory.for_each(_ranked, list(map(tuple, clusters)), _ranked)))
+    ranked = memory.for_each(_ranked, list(map(tuple, clusters)), partial(_ranked, table))
+    return list(filter(None, ranked))
 
 
-def _ranked(clusters: Sequence[tuple[Opinion, ...]]) -> Iterator[_Cluster | None]:
+def _ranked(
+    table: OpinionTable, clusters: Sequence[tuple[Opinion, ...]]
+) -> Iterator[_Cluster | None]:
     for its in clusters:
         rank = -_voices(its), -max([each.clarity for each in its]), its[0].text
-        yield _Cluster(rank, its) if _is_fit(its) else None
+        yield _Cluster(rank, its, table.rows_of(its)) if _is_fit(its) else None
 
 
 def _needed(

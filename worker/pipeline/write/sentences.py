@@ -1,9 +1,10 @@
 """What prose and quotes have in common: citations, and the length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from worker.pipeline.read.safety import Safety
-from worker.pipeline.values import KeyPoint, Opinion, Polarity, Sentence, citable
+from worker.pipeline.values import KeyPoint, Opinion, Polarity, Sentence
 from worker.pipeline.write.plan import Plan
 from worker.pipeline.write.ranking import Item
 from worker.pipeline.write.themes import Theme
@@ -32,15 +33,15 @@ def fitted(
 
 def stating(text: str, points: Sequence[KeyPoint], behind: Sequence[Opinion] = ()) -> Sentence:
     """A sentence that rests on these points' members, and on any others `behind` it."""
-    members = [member for point in points for member in point.members]
-    cited = (each for point in points for each in citable(point.members)[:MAX_CITATIONS])
+    cited = (each for point in points for each in _cited(point.members))
+    voices = {each.review.voice for each in behind}.union(*(each.voices for each in points))
     return Sentence(
         text=text,
         points=tuple(points),
         sources=tuple(each for point in points for each in point.sources),
         # One opinion may make several of the points.
         evidence=tuple(dict.fromkeys(cited)),
-        review_count=len({each.review.voice for each in (*members, *behind)}),
+        review_count=len(voices),
         generated=any(point.clause for point in points),
     )
 
@@ -51,7 +52,7 @@ def telling(text: str, themes: Sequence[Theme]) -> Sentence:
         each
         for theme in themes
         for side in Polarity
-        for each in [one for one in citable(theme.members) if one.polarity is side][:MAX_CITATIONS]
+        for each in _cited(one for one in theme.members if one.polarity is side)
     )
     # A discovered aspect's name is a reviewer's word, which a takedown has to reach.
     naming = ([e for e in theme.members if theme.aspect in e.text.lower()] for theme in themes)
@@ -62,3 +63,7 @@ def telling(text: str, themes: Sequence[Theme]) -> Sentence:
         review_count=len({each.review.voice for theme in themes for each in theme.members}),
         generated=True,
     )
+
+
+def _cited(opinions: Iterable[Opinion]) -> Iterator[Opinion]:
+    return islice((each for each in opinions if each.clarity), MAX_CITATIONS)
