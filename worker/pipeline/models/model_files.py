@@ -5,6 +5,8 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
 _SMALL_FILES = (".json", ".txt", ".model", ".jinja")
+# What transformers' Trainer leaves beside a model. A mirror need not carry them.
+_TRAINING_LOGS = ("_results.json", "trainer_state.json")
 # As transformers prefers them. It never reads such as consolidated.safetensors.
 _WEIGHTS = (
     r"model\.safetensors",
@@ -18,7 +20,7 @@ def needed_files(files: Collection[str], *, has_weights: bool = False) -> list[s
     """The small files, and one copy of the weights unless one is at hand."""
     # Numbered folders hold the later layers of a sentence-transformers model.
     paths = [PurePosixPath(file) for file in files if "/" not in file or file[0].isdigit()]
-    needed = [path for path in paths if path.suffix in _SMALL_FILES]
+    needed = [p for p in paths if p.suffix in _SMALL_FILES and not p.name.endswith(_TRAINING_LOGS)]
     for folder in sorted({path.parent for path in paths}):
         if folder.name or not has_weights:
             copies = _copies([path.name for path in paths if path.parent == folder])

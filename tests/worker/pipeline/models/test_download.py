@@ -106,3 +106,7 @@ def test_with_no_network_only_whole_weights_are_used(hub):
 )
 def test_one_copy_of_the_weights_is_needed(needed, others):
     assert needed_files(others + needed) == needed
+
+
+def test_training_logs_are_not_needed():
+    assert needed_files(["all_results.json", "trainer_state.json", *SMALL]) == SMALL
